@@ -1,0 +1,96 @@
+//! Which cases a check reached.
+
+use super::Stream;
+use crate::nim::{Decision, Kind, Output, Token};
+use serde::Serialize;
+use std::iter::zip;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+pub struct Coverage {
+    pub tokens: u64,
+    pub sums: u64,
+    pub zero_sums: u64,
+    pub moves: u64,
+    pub empty_boards: u64,
+    pub idle_clocks: u64,
+    pub resets: u64,
+    pub short_boards: u64,
+    pub long_boards: u64,
+    pub changed_boards: u64,
+    pub whole_games: u64,
+    /// Boards played from the list of all.
+    pub listed_boards: u64,
+    /// By heap: whether a move was in it.
+    #[serde(skip)]
+    moved_in: Vec<bool>,
+    /// The top bits that sums had.
+    #[serde(skip)]
+    top_bits: u64,
+}
+
+impl Coverage {
+    /// Counts a clock, and what it was compared with.
+    #[inline]
+    pub fn count(&mut self, token: Token, expected: Option<&Output>) {
+        self.tokens += 1;
+        self.idle_clocks += u64::from(token.kind == Kind::Idle);
+        self.resets += u64::from(token.resets());
+        if let Some(output) = expected.filter(|&output| *output != Output::default()) {
+            self.count_output(output);
+        }
+    }
+
+    fn count_output(&mut self, output: &Output) {
+        if let Some(sum) = output.sum {
+            self.sums += 1;
+            self.zero_sums += u64::from(sum == 0);
+            self.top_bits |= sum.checked_ilog2().map_or(0, |top| 1 << top);
+        }
+        match output.decision {
+            Some(Decision::Play(chosen)) => {
+                self.moves += 1;
+                self.moved_in.resize(self.moved_in.len().max(chosen.heap + 1), false);
+                self.moved_in[chosen.heap] = true;
+            }
+            Some(Decision::NoMove) => self.empty_boards += 1,
+            None => {}
+        }
+    }
+
+    /// Counts what only a stream knows of itself.
+    pub fn count_stream(&mut self, stream: &Stream) {
+        let tally = stream.tally();
+        self.short_boards += tally.short_boards;
+        self.long_boards += tally.long_boards;
+        self.changed_boards += tally.changed_boards;
+        self.whole_games += tally.whole_games;
+        self.listed_boards += tally.listed_boards;
+    }
+
+    pub fn merge(mut self, other: Self) -> Self {
+        self.tokens += other.tokens;
+        self.sums += other.sums;
+        self.zero_sums += other.zero_sums;
+        self.moves += other.moves;
+        self.empty_boards += other.empty_boards;
+        self.idle_clocks += other.idle_clocks;
+        self.resets += other.resets;
+        self.short_boards += other.short_boards;
+        self.long_boards += other.long_boards;
+        self.changed_boards += other.changed_boards;
+        self.whole_games += other.whole_games;
+        self.listed_boards += other.listed_boards;
+        self.top_bits |= other.top_bits;
+        self.moved_in.resize(self.moved_in.len().max(other.moved_in.len()), false);
+        zip(&mut self.moved_in, other.moved_in).for_each(|(ours, theirs)| *ours |= theirs);
+        self
+    }
+
+    pub fn heaps_moved_in(&self) -> usize {
+        self.moved_in.iter().filter(|&&moved| moved).count()
+    }
+
+    pub fn top_bits(&self) -> u32 {
+        self.top_bits.count_ones()
+    }
+}

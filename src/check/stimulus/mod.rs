@@ -1,0 +1,202 @@
+//! Endless seeded token streams: boards and games, with idle clocks, resets and breaches.
+
+mod boards;
+
+use crate::model::decide;
+use crate::nim::{Decision, Kind, Rules, Token};
+use crate::spec::Spec;
+use fastrand::Rng;
+use std::ops::Range;
+
+/// Summary has no N; its passes are about this long.
+const SUMMARY_ROWS: usize = 3;
+
+/// What a stream has sent in full.
+#[derive(Clone, Copy, Default)]
+pub struct Tally {
+    pub short_boards: u64,
+    pub long_boards: u64,
+    /// Second passes that differ from the first.
+    pub changed_boards: u64,
+    pub whole_games: u64,
+    pub listed_boards: u64,
+}
+
+/// Rows of the board, over and over if there are more than N, and the token after them.
+#[derive(Clone, Copy)]
+struct Pass {
+    rows: usize,
+    end: Kind,
+}
+
+pub struct Stream {
+    rng: Rng,
+    largest: u64,
+    rules: Rules,
+    passes: usize,
+    board: Vec<u64>,
+    /// The boards still to be played before any random one, by their number.
+    listed: Range<u64>,
+    pass: Pass,
+    sent: usize,
+    passes_left: usize,
+    /// The chance of an idle clock, out of 256.
+    idleness: u8,
+    in_game: bool,
+    breached: bool,
+    /// What will have been sent once this board is.
+    promised: Tally,
+    tally: Tally,
+}
+
+impl Stream {
+    /// Stream `number` of the family that `seed` picks.
+    pub fn new(spec: &Spec, seed: u64, number: u64) -> Self {
+        let mut stream = Self {
+            rng: Rng::with_seed(Rng::with_seed(seed).u64(..) ^ Rng::with_seed(!number).u64(..)),
+            largest: spec.largest_heap(),
+            rules: spec.rules(),
+            passes: spec.passes(),
+            board: vec![0; Self::rows_per_board(spec)],
+            listed: 0..0,
+            pass: Pass { rows: 0, end: Kind::Sep },
+            sent: 0,
+            passes_left: 0,
+            idleness: 0,
+            in_game: false,
+            breached: false,
+            promised: Tally::default(),
+            tally: Tally::default(),
+        };
+        stream.next_board();
+        stream
+    }
+
+    /// Plays the boards with these numbers first, cleanly. Heap 0 is a number's lowest B bits.
+    pub fn starting_with(mut self, listed: Range<u64>) -> Self {
+        if !listed.is_empty() {
+            (self.listed, self.promised) = (listed, Tally::default());
+            (self.in_game, self.breached) = (false, false);
+            self.next_board();
+        }
+        self
+    }
+
+    pub fn rows_per_board(spec: &Spec) -> usize {
+        if spec.makes_moves() { spec.heaps() } else { SUMMARY_ROWS }
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.tally
+    }
+
+    #[inline]
+    pub fn token(&mut self) -> Token {
+        if self.idleness == 0 && self.sent < self.pass.rows.min(self.board.len()) {
+            self.sent += 1;
+            return Token::row(self.board[self.sent - 1]);
+        }
+        self.rare_token()
+    }
+
+    fn rare_token(&mut self) -> Token {
+        let junk = self.rng.u64(..) & self.largest;
+        if self.rng.u8(..) < self.idleness {
+            return Token::new(Kind::Idle, junk);
+        }
+        if self.sent < self.pass.rows {
+            self.sent += 1;
+            let row = self.board.get(self.sent - 1).copied();
+            return Token::row(row.unwrap_or(junk));
+        }
+        let end = Token::new(self.pass.end, junk);
+        if end.resets() {
+            (self.passes_left, self.breached, self.in_game) = (0, false, false);
+        }
+        if self.passes_left == 0 {
+            self.tally = self.promised;
+            self.next_board();
+        } else {
+            self.next_pass();
+        }
+        end
+    }
+
+    fn next_board(&mut self) {
+        self.passes_left = self.passes;
+        if let Some(number) = self.listed.next() {
+            boards::numbered(&mut self.board, number, self.largest);
+            self.promised.listed_boards += 1;
+            self.idleness = 0;
+        } else {
+            self.idleness = [128, 32, 8].get(self.rng.usize(..24)).copied().unwrap_or(0);
+            if self.in_game {
+                self.play_on();
+            } else if self.rng.usize(..32) == 0 {
+                boards::short_game(&mut self.board, &mut self.rng, self.largest);
+                self.in_game = true;
+            } else {
+                boards::aimed(&mut self.board, &mut self.rng, self.largest);
+            }
+        }
+        self.next_pass();
+    }
+
+    /// Makes the controller's move, and a random opponent's.
+    fn play_on(&mut self) {
+        if let Decision::Play(chosen) = decide(&self.board, self.rules) {
+            self.board[chosen.heap] = chosen.size;
+        }
+        boards::random_move(&mut self.board, &mut self.rng);
+        if self.board.iter().all(|&heap| heap == 0) {
+            self.in_game = false;
+            self.promised.whole_games += 1;
+        }
+    }
+
+    fn next_pass(&mut self) {
+        let heaps = self.board.len();
+        self.passes_left -= 1;
+        self.sent = 0;
+        self.pass = Pass { rows: heaps, end: Kind::Sep };
+        let listed = self.promised.listed_boards > self.tally.listed_boards;
+        if listed || self.in_game {
+            return;
+        }
+        // After a breach most cores promise nothing, so a reset comes soon.
+        let disturbance = if self.breached && self.rng.bool() { 0 } else { self.rng.usize(..48) };
+        match disturbance {
+            0..=2 => {
+                let resets = [Kind::Reset, Kind::ResetWithRow, Kind::ResetWithSep];
+                let ends = [0, heaps, self.rng.usize(..=heaps)];
+                self.pass =
+                    Pass { rows: ends[self.rng.usize(..3)], end: resets[self.rng.usize(..3)] };
+                return;
+            }
+            3 => {
+                self.pass.rows = self.rng.usize(..heaps);
+                self.promised.short_boards += 1;
+            }
+            4 => {
+                // Sometimes far enough for the counter to wrap.
+                let most = if self.rng.bool() { 2 } else { 2 * heaps + 2 };
+                self.pass.rows += self.rng.usize(1..=most);
+                self.promised.long_boards += 1;
+            }
+            5 if self.passes_left + 1 < self.passes => {
+                boards::change(&mut self.board, &mut self.rng, self.largest);
+                self.promised.changed_boards += 1;
+            }
+            _ => return,
+        }
+        self.breached = true;
+    }
+}
+
+impl Iterator for Stream {
+    type Item = Token;
+
+    fn next(&mut self) -> Option<Token> {
+        Some(self.token())
+    }
+}

@@ -1,0 +1,25 @@
+//! `completions`.
+
+use super::{CommandLine, report};
+use crate::error::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+/// Print a script that makes a shell complete nimhdl's commands and flags
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nimhdl completions bash > ~/.local/share/bash-completion/completions/nimhdl
+  nimhdl completions fish > ~/.config/fish/completions/nimhdl.fish")]
+pub struct Completions {
+    /// The shell
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self) -> Result<()> {
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut CommandLine::command(), "nimhdl", &mut script);
+        report::print(String::from_utf8_lossy(&script).trim_end())
+    }
+}

@@ -1,0 +1,115 @@
+//! `cosim`.
+
+use super::flags::{self, CoreFlags, RtlFlags};
+use super::report::{self, Progress, count, row};
+use crate::cosim::{Bench, Failure, Simulator};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::nim::Token;
+use crate::spec::Spec;
+use serde_json::json;
+use std::path::PathBuf;
+
+/// Run the Verilog in Verilator or Icarus, and compare it with the model on every clock
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nimhdl cosim --variant replay --B 8 --N 16
+  nimhdl cosim --simulator icarus --B 3 --N 3 --tokens \"reset 3 4 6 sep\"
+  nimhdl cosim --rtl mine.v --name mine --param B=8 --param N=16")]
+pub struct Cosim {
+    /// The simulator
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    simulator: Simulator,
+    /// Play these tokens, as sim takes them, in place of seeded streams
+    #[arg(long, conflicts_with_all = ["cycles", "seed"], allow_hyphen_values = true)]
+    tokens: Option<String>,
+    /// Play at least this many tokens [default: 200000, fewer for Icarus or a large core]
+    #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
+    cycles: Option<u64>,
+    /// Picks the streams
+    #[arg(long, value_name = "S", default_value_t = 1)]
+    seed: u64,
+    /// Where the waves of a failure go [default: build/<name>.vcd]
+    #[arg(long, value_name = "FILE")]
+    vcd: Option<PathBuf>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    core: CoreFlags,
+    #[command(flatten)]
+    rtl: RtlFlags,
+}
+
+impl Cosim {
+    pub fn run(self) -> Result<()> {
+        let spec = self.core.spec()?;
+        let tokens = self.tokens.as_deref().map(|text| flags::tokens(text, &spec)).transpose()?;
+        let progress = Progress::start();
+        let subject = self.rtl.subject(&spec, &progress)?;
+        progress.step("compiling the simulation");
+        let bench = Bench::build(&subject, self.simulator)?;
+        progress.step("simulating");
+        let verdict = match tokens {
+            Some(tokens) => bench.replay(&tokens)?,
+            None => bench
+                .explore(self.cycles.unwrap_or(self.simulator.usual_tokens(&spec)), self.seed)?,
+        };
+        drop(progress);
+
+        let reached = match verdict {
+            Ok(reached) => reached,
+            Err(failure) => return self.report_failure(&spec, &failure),
+        };
+        if self.json {
+            return report::json(&json!({
+                "name": spec.name(),
+                "simulator": self.simulator,
+                "passed": true,
+                "tokens": reached.tokens,
+                "reached": report::cases_json(&reached),
+            }));
+        }
+        let (clocks, simulator) = (count(reached.tokens), self.simulator);
+        let mut rows = vec![
+            row("module", spec.name()),
+            row(
+                "passed",
+                format_args!("{clocks} clocks in {simulator:?}: strobed outputs equal the model's"),
+            ),
+        ];
+        rows.extend(report::cases(&spec, &reached));
+        report::table(&rows)
+    }
+
+    fn report_failure(&self, spec: &Spec, Failure { mismatch, vcd }: &Failure) -> Result<()> {
+        let usual = || format!("build/{}.vcd", spec.name()).into();
+        let path = self.vcd.clone().unwrap_or_else(usual);
+        // The mismatch matters more than a folder that cannot be written.
+        let waves = match files::write(&path, vcd) {
+            Ok(()) => format!("the waves are in {}", path.display()),
+            Err(error) => error.to_string(),
+        };
+        let difference = &mismatch.difference;
+        if self.json {
+            report::json(&json!({
+                "name": spec.name(),
+                "simulator": self.simulator,
+                "passed": false,
+                "clock": mismatch.clock(),
+                "port": difference.signal,
+                "expected": difference.expected,
+                "actual": difference.actual,
+                "stream": Token::join(&mismatch.tokens),
+                "vcd": path.to_string_lossy(),
+            }))?;
+        }
+        Err(Error::Failed(format!(
+            "{} differs from the model\n  on clock {}, {difference}\n  replay it with {}\n  {waves}",
+            spec.name(),
+            mismatch.clock(),
+            mismatch.tokens_flag()
+        )))
+    }
+}

@@ -1,0 +1,113 @@
+//! Flags that several commands share.
+
+use super::report::{self, Progress};
+use crate::design::Core;
+use crate::error::{Error, Result};
+use crate::model::Protocol;
+use crate::nim::{Rules, Token};
+use crate::spec::{Spec, Style, Variant};
+use crate::subject::{Parameter, Subject};
+use clap::Args;
+use std::path::PathBuf;
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Core")]
+pub struct CoreFlags {
+    /// The controller [default: boardstore]
+    #[arg(long, ignore_case = true)]
+    pub variant: Option<Variant>,
+    /// Bits per heap, 1 to 64 [default: 8]
+    #[arg(
+        long = "B",
+        visible_alias = "bits",
+        alias = "b",
+        value_name = "B",
+        allow_negative_numbers = true
+    )]
+    pub bits: Option<usize>,
+    /// Heaps: up to 1024 for boardstore, 1048576 for the others [default: 16]
+    #[arg(
+        long = "N",
+        visible_alias = "heaps",
+        alias = "n",
+        value_name = "N",
+        allow_negative_numbers = true
+    )]
+    pub heaps: Option<usize>,
+    /// How it is built [default: certified; for witness, tuned]
+    #[arg(long, ignore_case = true)]
+    pub style: Option<Style>,
+    /// Who wins [default: normal]
+    #[arg(long, ignore_case = true)]
+    pub rules: Option<Rules>,
+    /// The Verilog module's name [default: like nim_boardstore_b8_n16]
+    #[arg(long)]
+    pub name: Option<String>,
+}
+
+impl CoreFlags {
+    pub fn spec(&self) -> Result<Spec> {
+        self.spec_or(8, 16)
+    }
+
+    /// The chosen core, with these sizes where none are given.
+    pub fn spec_or(&self, bits: usize, heaps: usize) -> Result<Spec> {
+        let (bits, heaps) = (self.bits.unwrap_or(bits), self.heaps.unwrap_or(heaps));
+        let mut spec = Spec::new(self.variant.unwrap_or_default(), bits, heaps)?;
+        if let Some(style) = self.style {
+            spec = spec.with_style(style)?;
+        }
+        if let Some(name) = &self.name {
+            spec = spec.with_name(name)?;
+        }
+        spec.with_rules(self.rules.unwrap_or_default())
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Your own module")]
+pub struct RtlFlags {
+    /// Use the module --name from this file in place of a generated one; may be repeated
+    #[arg(long, value_name = "FILE")]
+    rtl: Vec<PathBuf>,
+    /// The clocks from a separator to its outputs, up to 64 [default: the variant's]
+    #[arg(long, value_name = "L", requires = "rtl", value_parser = clap::value_parser!(u8).range(..=64))]
+    latency: Option<u8>,
+    /// Set one of its parameters, like B=8; may be repeated
+    #[arg(long = "param", value_name = "NAME=VALUE", requires = "rtl")]
+    parameters: Vec<Parameter>,
+}
+
+impl RtlFlags {
+    /// The user's module, or else the generated core once it has passed its check.
+    pub fn subject(&self, spec: &Spec, progress: &Progress) -> Result<Subject> {
+        if self.rtl.is_empty() {
+            progress.step("building and checking the circuit");
+            return Ok(Subject::generated(&Core::new(spec).check()?));
+        }
+        let latency = self.latency.map_or(spec.latency(), usize::from);
+        Subject::own(spec, &self.rtl, &self.parameters, latency)
+    }
+}
+
+/// Reads `--tokens`, and warns wherever the stream leaves the protocol.
+pub fn tokens(text: &str, spec: &Spec) -> Result<Vec<Token>> {
+    let words = text.split(|c: char| c.is_whitespace() || c == ',' || c == ';');
+    let token = |word: &str| spec.check_token(word.parse()?);
+    let tokens: Vec<_> = words.filter(|word| !word.is_empty()).map(token).collect::<Result<_>>()?;
+    if tokens.is_empty() {
+        return Err(Error::Input("--tokens is empty: write it like \"reset 3 4 6 sep\"".into()));
+    }
+    let mut protocol = Protocol::new(spec);
+    for (clock, &token) in tokens.iter().enumerate() {
+        let before = protocol.breach();
+        protocol.step(token);
+        if let (None, Some(breach)) = (before, protocol.breach()) {
+            report::note(format_args!(
+                "warning: `{token}` on clock {clock} leaves the protocol, since {breach}; \
+                 no theorem covers the outputs from there to the next reset"
+            ));
+        }
+    }
+    Ok(tokens)
+}

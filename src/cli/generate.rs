@@ -1,0 +1,135 @@
+//! `gen`.
+
+use super::flags::CoreFlags;
+use super::report::{self, Progress, count, row};
+use crate::check::Checked;
+use crate::design::Core;
+use crate::error::Result;
+use crate::spec::Spec;
+use serde_json::json;
+use std::path::PathBuf;
+
+/// Build a core, check it against the model, and write its Verilog
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nimhdl gen --variant boardstore --B 8 --N 16
+  nimhdl gen --variant witness --N 1024 --out rtl --json
+  nimhdl gen --variant replay --style tuned --rules misere --name nim_core")]
+pub struct Gen {
+    /// The folder to write into
+    #[arg(long, value_name = "DIR", default_value = "rtl-out")]
+    out: PathBuf,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    core: CoreFlags,
+}
+
+impl Gen {
+    pub fn run(self) -> Result<()> {
+        let spec = self.core.spec()?;
+        let progress = Progress::start();
+        progress.step("building the circuit");
+        let core = Core::new(&spec);
+        progress.step("checking it against the model");
+        let checked = core.check()?;
+        progress.step("writing the Verilog");
+        let files = checked.write(&self.out)?;
+        drop(progress);
+
+        let files: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
+        if self.json { print_json(&checked, &files) } else { print_table(&checked, &files) }
+    }
+}
+
+/// What the Rust check compares.
+pub fn compared(spec: &Spec) -> &'static str {
+    match spec.is_certified() {
+        true => "registers and strobed outputs equal the model's",
+        false => "strobed outputs equal the model's on the protocol",
+    }
+}
+
+fn print_json(checked: &Checked, files: &[String]) -> Result<()> {
+    let (core, spec) = (checked.core(), checked.core().spec());
+    let circuit = core.circuit();
+    let mut document = json!({
+        "name": spec.name(),
+        "files": files,
+        "variant": spec.variant(),
+        "style": spec.style(),
+        "rules": spec.rules(),
+        "B": spec.bits(),
+        "N": spec.makes_moves().then_some(spec.heaps()),
+        "state_bits": core.state_bits(),
+        "added_state_bits": circuit.added_state_bits,
+        "updates_per_decision": spec.updates_per_decision(),
+        "latency": spec.latency(),
+        "certified": spec.is_certified(),
+    });
+    if let Some(fingerprint) = circuit.fingerprint {
+        document["update_depth"] = fingerprint.update_depth.into();
+        document["output_depth"] = fingerprint.output_depth.into();
+        document["update_size"] = fingerprint.update_size.into();
+        document["output_size"] = fingerprint.output_size.into();
+    }
+    if let Some(network) = &circuit.network {
+        document["layers"] = network.layers().into();
+        document["gates"] = network.gates().into();
+    }
+    document["checked"] = report::cases_json(checked.coverage());
+    report::json(&document)
+}
+
+fn print_table(checked: &Checked, files: &[String]) -> Result<()> {
+    let (core, spec) = (checked.core(), checked.core().spec());
+    let (circuit, reached) = (core.circuit(), checked.coverage());
+    let updates = match spec.makes_moves() {
+        true => count(spec.updates_per_decision()).to_string(),
+        false => "rows + 1".into(),
+    };
+    let mut rows = vec![
+        row("core", spec.name()),
+        row("state", format_args!("{} flip-flops", count(core.state_bits()))),
+        row("decision", format_args!("{updates} updates, latency {}", spec.latency())),
+    ];
+    match circuit.fingerprint {
+        Some(f) => rows.extend([
+            row(
+                "certified update",
+                format_args!("depth {}, size {}", f.update_depth, count(f.update_size)),
+            ),
+            row(
+                "certified output",
+                format_args!("depth {}, size {}", f.output_depth, count(f.output_size)),
+            ),
+        ]),
+        None => rows.push(row("certified", "no: this circuit is nimhdl's own; `prove` proves it")),
+    }
+    if circuit.added_state_bits > 0 {
+        let bits = circuit.added_state_bits;
+        rows.push(row(
+            "misere addition",
+            format_args!("{bits} of the flip-flops; proved by `prove`, not by Lean"),
+        ));
+    }
+    if let Some(network) = &circuit.network {
+        rows.push(row(
+            "network",
+            format_args!(
+                "{} threshold gates in {} layers",
+                count(network.gates()),
+                network.layers()
+            ),
+        ));
+    }
+    let (tokens, sums, moves) = (count(reached.tokens), count(reached.sums), count(reached.moves));
+    rows.push(row(
+        "checked",
+        format_args!("{tokens} clocks, {sums} sums, {moves} moves: {}", compared(spec)),
+    ));
+    rows.extend(files.iter().map(|file| row("wrote", file)));
+    report::table(&rows)
+}

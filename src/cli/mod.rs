@@ -1,0 +1,74 @@
+//! The command line: one file per command, flags in and a table or JSON out.
+
+mod completions;
+mod cosim;
+mod doctor;
+mod flags;
+mod generate;
+mod report;
+mod sim;
+mod state;
+mod synth;
+mod verify;
+
+use crate::error::{Error, Result};
+use clap::{Parser, Subcommand};
+use std::process::ExitCode;
+
+/// Turns Lean-certified Nim controllers into checked, synthesizable Verilog.
+#[derive(Parser)]
+#[command(
+    name = "nimhdl",
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  nimhdl gen --variant boardstore --B 8 --N 16
+  nimhdl sim --B 3 --N 3 --position 3,4,6
+  nimhdl play
+
+Exit status: 0 done; 1 a check, proof or timing failed, or the design does not fit; 2 bad input;
+3 a tool or device is missing or broke, or a time limit ran out."
+)]
+struct CommandLine {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Gen(generate::Gen),
+    Sim(sim::Sim),
+    Verify(verify::Verify),
+    Cosim(cosim::Cosim),
+    Synth(synth::Synth),
+    Doctor(doctor::Doctor),
+    Completions(completions::Completions),
+}
+
+impl Command {
+    fn run(self) -> Result<()> {
+        match self {
+            Self::Gen(command) => command.run(),
+            Self::Sim(command) => command.run(),
+            Self::Verify(command) => command.run(),
+            Self::Cosim(command) => command.run(),
+            Self::Synth(command) => command.run(),
+            Self::Doctor(command) => command.run(),
+            Self::Completions(command) => command.run(),
+        }
+    }
+}
+
+/// The body of the binary's `main`; no part of the library's interface.
+pub fn run_command_line() -> ExitCode {
+    let Err(error) = CommandLine::parse().command.run() else {
+        return ExitCode::SUCCESS;
+    };
+    report::note(format_args!("error: {error}"));
+    ExitCode::from(match error {
+        Error::Failed(_) => 1,
+        Error::Input(_) => 2,
+        Error::Tool(_) => 3,
+    })
+}

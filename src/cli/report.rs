@@ -1,0 +1,119 @@
+//! Results on standard output; progress and warnings on standard error.
+
+use crate::check::Coverage;
+use crate::error::{Error, Result};
+use crate::spec::Spec;
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+use std::fmt::Display;
+use std::io::{self, ErrorKind, Write};
+use std::time::{Duration, Instant};
+
+/// Prints a result. A reader that has had enough, such as `head`, is no error.
+pub fn print(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
+            Err(Error::Tool(format!("cannot write the result: {cause}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn json(document: &impl Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(document).expect("plain data"))
+}
+
+pub fn note(text: impl Display) {
+    let _ = writeln!(io::stderr(), "{text}");
+}
+
+/// Rows of cells, in columns that line up.
+pub fn table<R: AsRef<[String]>>(rows: &[R]) -> Result<()> {
+    let mut widths = Vec::new();
+    for (column, cell) in rows.iter().flat_map(|row| row.as_ref().iter().enumerate()) {
+        widths.resize(widths.len().max(column + 1), 0);
+        widths[column] = cell.chars().count().max(widths[column]);
+    }
+    let line = |row: &R| {
+        let cells = row.as_ref().iter().zip(&widths);
+        let padded =
+            cells.map(|(cell, width)| cell.clone() + &" ".repeat(width + 2 - cell.chars().count()));
+        padded.collect::<String>().trim_end().to_owned()
+    };
+    print(rows.iter().map(line).collect::<Vec<_>>().join("\n"))
+}
+
+/// A row of a two-column table.
+pub fn row(label: &str, value: impl Display) -> [String; 2] {
+    [label.to_owned(), value.to_string()]
+}
+
+/// A number with its thousands set apart.
+pub fn count(number: impl TryInto<u64>) -> HumanCount {
+    HumanCount(number.try_into().unwrap_or(u64::MAX))
+}
+
+/// The cases that a check reached, as rows.
+pub fn cases(spec: &Spec, reached: &Coverage) -> Vec<[String; 2]> {
+    let mut rows = vec![
+        row(
+            "sums",
+            format_args!("{}, of them {} zero", count(reached.sums), count(reached.zero_sums)),
+        ),
+        row("top bits of sums", format_args!("{} of {}", reached.top_bits(), spec.bits())),
+    ];
+    if spec.makes_moves() {
+        let heaps = format!("{} of {}", count(reached.heaps_moved_in()), count(spec.heaps()));
+        rows.extend([
+            row("moves", count(reached.moves)),
+            row("heaps moved in", heaps),
+            row("empty boards", count(reached.empty_boards)),
+            row("whole games", count(reached.whole_games)),
+            row("short boards", count(reached.short_boards)),
+            row("long boards", count(reached.long_boards)),
+        ]);
+    }
+    if spec.passes() > 1 {
+        rows.push(row("changed replays", count(reached.changed_boards)));
+    }
+    rows.push(row("idle clocks", count(reached.idle_clocks)));
+    rows.push(row("resets", count(reached.resets)));
+    rows
+}
+
+/// The same, as JSON.
+pub fn cases_json(reached: &Coverage) -> serde_json::Value {
+    let mut cases = serde_json::json!(reached);
+    cases["top_bits"] = reached.top_bits().into();
+    cases["heaps_moved_in"] = reached.heaps_moved_in().into();
+    cases
+}
+
+/// A spinner on a terminal. In a log, a line for each step once the work has proved long.
+pub struct Progress {
+    spinner: ProgressBar,
+    started: Instant,
+}
+
+impl Progress {
+    const LONG: Duration = Duration::from_secs(2);
+
+    pub fn start() -> Self {
+        let style = ProgressStyle::with_template("{spinner} {msg} ({elapsed})");
+        let spinner = ProgressBar::new_spinner().with_style(style.expect("a valid template"));
+        if !spinner.is_hidden() {
+            spinner.enable_steady_tick(Duration::from_millis(100));
+        }
+        Self { spinner: spinner.with_finish(ProgressFinish::AndClear), started: Instant::now() }
+    }
+
+    pub fn step(&self, doing: &str) {
+        if self.spinner.is_hidden()
+            && self.started.elapsed() > Self::LONG
+            && self.spinner.message() != doing
+        {
+            note(doing);
+        }
+        self.spinner.set_message(doing.to_owned());
+    }
+}

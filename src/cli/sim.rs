@@ -1,0 +1,178 @@
+//! `sim`.
+
+use super::flags::{self, CoreFlags};
+use super::report::{self, Progress};
+use super::state;
+use crate::design::{Core, Simulation};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::nim::positions::{parse_position, parse_table};
+use crate::nim::{Decision, Kind, Output, Token};
+use crate::spec::{Port, Spec};
+use crate::waves::Waves;
+use serde_json::{Map, Value, json};
+use std::iter::zip;
+use std::path::{Path, PathBuf};
+
+/// Registers times clocks. A trace is for reading, and `--file` has no such limit.
+const MOST_TRACED_VALUES: usize = 1 << 22;
+
+/// Run the circuit, and show its registers and outputs on each clock
+#[derive(clap::Args)]
+#[command(
+    group(clap::ArgGroup::new("stimulus").required(true)),
+    after_help = "\
+Examples:
+  nimhdl sim --B 3 --N 3 --tokens \"reset 3 4 6 sep\"
+  nimhdl sim --variant replay --B 3 --N 3 --position 3,4,6 --vcd game.vcd
+  nimhdl sim --file positions.csv --json"
+)]
+pub struct Sim {
+    /// One token per clock: a number for a row, sep, reset, idle or idle:<data>
+    #[arg(long, group = "stimulus", allow_hyphen_values = true)]
+    tokens: Option<String>,
+    /// The heaps of one position; those left out are empty
+    #[arg(long, group = "stimulus", value_name = "HEAPS", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// One position per line, each answered with its sum and move; - is standard input
+    #[arg(long, group = "stimulus")]
+    file: Option<PathBuf>,
+    /// Also write the waves, for GTKWave
+    #[arg(long, value_name = "FILE")]
+    vcd: Option<PathBuf>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    core: CoreFlags,
+}
+
+impl Sim {
+    pub fn run(self) -> Result<()> {
+        let spec = self.core.spec()?;
+        let tokens = match (&self.tokens, &self.position, &self.file) {
+            (Some(text), ..) => flags::tokens(text, &spec)?,
+            (_, Some(text), _) => spec.tokens_for(&parse_position(text, spec.limits())?).collect(),
+            (.., Some(file)) => return self.answer_file(&spec, file),
+            _ => unreachable!("clap requires one of the three"),
+        };
+        self.trace(&Core::new(&spec), &drained(&spec, tokens))
+    }
+
+    fn trace(&self, core: &Core, tokens: &[Token]) -> Result<()> {
+        check_trace_length(core, tokens.len())?;
+        self.write_waves(core, tokens)?;
+        let (spec, mut simulation) = (core.spec(), core.simulator());
+        let names = state::grouped(&simulation).into_iter().map(|(name, _)| name);
+        let heading = ["clock", "token"].into_iter().chain(names).chain(["output"]);
+        let (mut rows, mut steps) = (vec![Vec::from_iter(heading.map(String::from))], Vec::new());
+        for (clock, &token) in tokens.iter().enumerate() {
+            let output = simulation.step(token)?;
+            let state = state::grouped(&simulation).into_iter();
+            if self.json {
+                let state: Map<_, _> =
+                    state.map(|(name, value)| (name.into(), json!(value))).collect();
+                let output = output_json(spec, &output);
+                steps.push(json!({"token": token.to_string(), "state": state, "output": output}));
+            } else {
+                let mut row = vec![clock.to_string(), token.to_string()];
+                row.extend(state.map(|(_, value)| value.to_string()));
+                row.push(output_text(&output));
+                rows.push(row);
+            }
+        }
+        match self.json {
+            true => report::json(&json!({"name": spec.name(), "steps": steps})),
+            false => report::table(&rows),
+        }
+    }
+
+    fn answer_file(&self, spec: &Spec, file: &Path) -> Result<()> {
+        let source = if file == "-" { "standard input".into() } else { file.to_string_lossy() };
+        let table = parse_table(&source, &files::read_text(file)?, spec.limits())?;
+        for line in &table.heading_lines {
+            report::note(format_args!("note: line {line} is taken for a heading"));
+        }
+        let (core, positions) = (Core::new(spec), table.positions);
+        if self.vcd.is_some() {
+            let rows: usize = positions.iter().map(|position| spec.rows_for(position) + 1).sum();
+            check_trace_length(&core, spec.passes() * rows)?;
+            let tokens = positions.iter().flat_map(|position| spec.tokens_for(position));
+            self.write_waves(&core, &drained(spec, tokens.collect()))?;
+        }
+        let progress = Progress::start();
+        progress.step("simulating");
+        let answers = zip(&positions, core.answers(&positions));
+        drop(progress);
+
+        if self.json {
+            let decisions = answers.map(|(position, answer)| {
+                let mut heaps = position.clone();
+                heaps.resize(spec.rows_for(position), 0);
+                json!({"heaps": heaps, "sum": answer.sum, "move": answer.decision})
+            });
+            return report::json(
+                &json!({"name": spec.name(), "decisions": Vec::from_iter(decisions)}),
+            );
+        }
+        let mut rows = vec![["heaps", "output"].map(String::from)];
+        rows.extend(
+            answers.map(|(position, answer)| [state::list(position), output_text(&answer)]),
+        );
+        report::table(&rows)
+    }
+
+    fn write_waves(&self, core: &Core, tokens: &[Token]) -> Result<()> {
+        let Some(path) = &self.vcd else { return Ok(()) };
+        let (spec, mut simulation) = (core.spec(), core.simulator());
+        let ports = spec.ports().map(|port| (port.name().into(), spec.width(port)));
+        let registers = core.netlist().registers.iter().map(|r| (r.name.clone(), r.bits.len()));
+        let mut waves = Waves::new(spec, ports.chain(registers));
+        let values =
+            |simulation: &Simulation| Vec::from_iter(simulation.registers().map(|(_, v)| v));
+        // A last idle clock shows the registers after the last token.
+        for &token in tokens.iter().chain([&Token::IDLE]) {
+            let before = values(&simulation);
+            simulation.step(token)?;
+            let ports = spec.ports().map(|port| simulation.port(port));
+            waves.clock(token, ports.chain(before).map(Some));
+        }
+        files::write(path, waves.finish())
+    }
+}
+
+fn check_trace_length(core: &Core, clocks: usize) -> Result<()> {
+    let most = MOST_TRACED_VALUES / core.netlist().registers.len();
+    if clocks > most {
+        return Err(Error::Input(format!(
+            "a trace of this core holds at most {most} clocks, and this one has {clocks}: \
+             for the answers alone, use --file without --vcd"
+        )));
+    }
+    Ok(())
+}
+
+/// Adds the idle clocks that the last separator's result needs to leave the pipeline.
+fn drained(spec: &Spec, mut tokens: Vec<Token>) -> Vec<Token> {
+    if let Some(last) = tokens.iter().rposition(|token| token.kind == Kind::Sep) {
+        tokens.resize(tokens.len().max(last + 1 + spec.latency()), Token::IDLE);
+    }
+    tokens
+}
+
+fn output_text(output: &Output) -> String {
+    let decision = output.decision.map(|decision: Decision| decision.to_string());
+    let sum = output.sum.map(|sum| format!("sum {sum}"));
+    let diff = output.diff.map(|diff| format!("diff {diff}"));
+    Vec::from_iter([sum, diff, decision].into_iter().flatten()).join(", ")
+}
+
+fn output_json(spec: &Spec, output: &Output) -> Option<Value> {
+    let mut strobed = Map::new();
+    if let Some(sum) = output.sum {
+        strobed.insert("sum".into(), json!(sum));
+        strobed.extend(spec.has(Port::Diff).then(|| ("diff".into(), json!(output.diff))));
+    }
+    strobed.extend(output.decision.map(|decision| ("move".into(), json!(decision))));
+    (!strobed.is_empty()).then(|| strobed.into())
+}

@@ -1,0 +1,66 @@
+//! `synth`.
+
+use super::flags::{CoreFlags, RtlFlags};
+use super::report::{self, Progress, count, row};
+use crate::error::Result;
+use crate::fpga::synth::{Device, synthesise};
+use serde_json::json;
+
+/// Measure a core's area and clock on an iCE40, with a register on every port
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nimhdl synth --variant boardstore --style tuned
+  nimhdl synth --variant witness --N 1024 --device up5k --seeds 5 --json
+  nimhdl synth --rtl mine.v --name mine --param B=8 --param N=16")]
+pub struct Synth {
+    /// The FPGA
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    device: Device,
+    /// Place it this many times, and report the median clock
+    #[arg(long, value_name = "K", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..))]
+    seeds: u8,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    core: CoreFlags,
+    #[command(flatten)]
+    rtl: RtlFlags,
+}
+
+impl Synth {
+    pub fn run(self) -> Result<()> {
+        let spec = self.core.spec()?;
+        let progress = Progress::start();
+        let subject = self.rtl.subject(&spec, &progress)?;
+        let result =
+            synthesise(&subject, self.device, self.seeds.into(), |step| progress.step(step))?;
+        drop(progress);
+
+        if self.json {
+            let mut document = json!(result);
+            document["name"] = spec.name().into();
+            document["device"] = json!(self.device);
+            return report::json(&document);
+        }
+        let usage = result.usage;
+        let ports = match result.ports_shifted {
+            true => "registered and shifted, for want of pins; counted in the figures",
+            false => "registered; counted in the figures",
+        };
+        let (cells, available) = (count(usage.logic_cells), count(usage.logic_cells_available));
+        report::table(&[
+            row("module", spec.name()),
+            row("device", self.device.name()),
+            row("ports", ports),
+            row("LUTs", count(usage.luts)),
+            row("flip-flops", count(usage.flip_flops)),
+            row("logic cells", format_args!("{cells} of {available}")),
+            row(
+                "clock",
+                usage.fmax_mhz.map_or("no clocked path".into(), |mhz| format!("{mhz:.1} MHz")),
+            ),
+        ])
+    }
+}

@@ -1,0 +1,3 @@
+//! iCE40 devices and boards.
+
+pub mod synth;

@@ -1,0 +1,64 @@
+//! Lean-certified Nim controllers as synthesizable Verilog.
+//!
+//! A [`Spec`] chooses a core, a [`Core`] is its circuit, and only a core that has passed its
+//! check against the word-level model, a [`Checked`], can be printed.
+//!
+//! ```
+//! use nimhdl::{Core, Decision, Move, Spec, Token, Variant};
+//!
+//! let core = Core::new(&Spec::new(Variant::Boardstore, 3, 3)?);
+//!
+//! let mut simulation = core.simulator();
+//! for heap in [3, 4, 6] {
+//!     simulation.step(Token::row(heap))?;
+//! }
+//! let output = simulation.step(Token::SEP)?;
+//! assert_eq!(output.sum, Some(1));
+//! assert_eq!(output.decision, Some(Decision::Play(Move { heap: 0, size: 2 })));
+//!
+//! let verilog = core.check()?.verilog();
+//! assert!(verilog.contains("module nim_boardstore_b3_n3"));
+//! # Ok::<(), nimhdl::Error>(())
+//! ```
+//!
+//! In a `build.rs`, turn the default features off: the library needs no outside tool, and none
+//! of the command line's dependencies.
+
+#![forbid(unsafe_code)]
+#![warn(missing_docs)]
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
+
+mod check;
+mod circuit;
+mod design;
+mod error;
+mod files;
+mod model;
+mod netlist;
+mod nim;
+mod spec;
+mod template;
+mod verilog;
+
+#[cfg(feature = "cli")]
+mod cli;
+#[cfg(feature = "cli")]
+mod cosim;
+#[cfg(feature = "cli")]
+mod fpga;
+#[cfg(feature = "cli")]
+mod subject;
+#[cfg(feature = "cli")]
+mod tools;
+#[cfg(feature = "cli")]
+mod waves;
+
+pub use check::Checked;
+pub use design::{Core, Simulation};
+pub use error::Error;
+pub use nim::{Decision, Move, Output, Rules, Token};
+pub use spec::{Spec, Style, Variant};
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use cli::run_command_line;

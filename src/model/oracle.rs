@@ -1,0 +1,53 @@
+//! What a core must show on each clock: the model's outputs, delayed, where they are promised.
+
+use super::{Model, Protocol};
+use crate::nim::{Kind, Output, Token};
+use crate::spec::Spec;
+use std::collections::VecDeque;
+
+#[derive(Clone)]
+pub struct Oracle {
+    model: Model,
+    /// `None` for a core that must follow the model on every stream.
+    protocol: Option<Protocol>,
+    in_flight: VecDeque<Option<Output>>,
+}
+
+impl Oracle {
+    /// For the core that `spec` generates.
+    pub fn new(spec: &Spec) -> Self {
+        let mut oracle = Self::on_protocol(spec, spec.latency());
+        oracle.protocol.take_if(|_| spec.is_certified());
+        oracle
+    }
+
+    /// For a core that promises nothing between a breach of the protocol and the next reset.
+    pub fn on_protocol(spec: &Spec, latency: usize) -> Self {
+        Self {
+            model: Model::new(spec),
+            protocol: Some(Protocol::new(spec)),
+            in_flight: vec![Some(Output::default()); latency].into(),
+        }
+    }
+
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// The outputs in the clock of `token`, or `None` where they may be anything.
+    #[inline]
+    pub fn step(&mut self, token: Token) -> Option<Output> {
+        let mut promised = token.kind != Kind::ResetWithSep;
+        if let Some(protocol) = &mut self.protocol {
+            promised &= protocol.breach().is_none();
+            protocol.step(token);
+            promised &= protocol.breach().is_none();
+        }
+        let output = Some(self.model.step(token)).filter(|_| promised);
+        if self.in_flight.is_empty() {
+            return output;
+        }
+        self.in_flight.push_back(output);
+        self.in_flight.pop_front().flatten()
+    }
+}

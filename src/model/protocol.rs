@@ -1,0 +1,83 @@
+//! Whether a stream is still one that the theorems cover.
+
+use crate::nim::{Kind, Token};
+use crate::spec::Spec;
+use std::fmt;
+
+/// How a stream left the protocol.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Breach {
+    Short { rows: usize, heaps: usize },
+    Long { heaps: usize },
+    Changed { heap: usize, first: u64 },
+}
+
+impl fmt::Display for Breach {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Short { rows, heaps } => write!(f, "the pass has {rows} of its {heaps} rows"),
+            Self::Long { heaps } => write!(f, "the pass has more than {heaps} rows"),
+            Self::Changed { heap, first } => write!(f, "heap {heap} was {first} in the first pass"),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Protocol {
+    /// `None` where a pass may have any length.
+    heaps: Option<usize>,
+    two_passes: bool,
+    rows: usize,
+    /// Filled by the first of two passes, and checked by the second.
+    first_pass: Vec<u64>,
+    replaying: bool,
+    breach: Option<Breach>,
+}
+
+impl Protocol {
+    pub fn new(spec: &Spec) -> Self {
+        Self {
+            heaps: spec.makes_moves().then_some(spec.heaps()),
+            two_passes: spec.passes() == 2,
+            rows: 0,
+            first_pass: Vec::new(),
+            replaying: false,
+            breach: None,
+        }
+    }
+
+    /// The first breach since the last reset.
+    pub fn breach(&self) -> Option<Breach> {
+        self.breach
+    }
+
+    pub fn step(&mut self, token: Token) {
+        if token.resets() {
+            (self.rows, self.replaying, self.breach) = (0, false, None);
+        } else if let (Some(heaps), None) = (self.heaps, self.breach) {
+            self.breach = self.follow(token, heaps).err();
+        }
+    }
+
+    fn follow(&mut self, token: Token, heaps: usize) -> Result<(), Breach> {
+        let rows = self.rows;
+        match token.kind {
+            Kind::Row if rows == heaps => return Err(Breach::Long { heaps }),
+            Kind::Row if self.replaying && token.data != self.first_pass[rows] => {
+                let first = self.first_pass[rows];
+                return Err(Breach::Changed { heap: rows, first });
+            }
+            Kind::Row => {
+                if self.two_passes && !self.replaying {
+                    self.first_pass.truncate(rows);
+                    self.first_pass.push(token.data);
+                }
+                self.rows += 1;
+            }
+            Kind::Sep if rows < heaps => return Err(Breach::Short { rows, heaps }),
+            Kind::Sep => (self.rows, self.replaying) = (0, self.two_passes && !self.replaying),
+            _ => {}
+        }
+        Ok(())
+    }
+}

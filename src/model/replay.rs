@@ -1,0 +1,67 @@
+//! Two passes: find the nim-sum, then keep the first move that it allows.
+
+use crate::nim::{Move, Output, largest};
+use crate::spec::Spec;
+use std::mem::take;
+
+#[derive(Clone, Default)]
+pub struct Replay {
+    replay: bool,
+    acc: u64,
+    prev: u64,
+    valid: bool,
+    sig: u64,
+    idx: u64,
+    sel: Option<Move>,
+    fnz: Option<Move>,
+    idx_mask: u64,
+}
+
+impl Replay {
+    pub fn new(spec: &Spec) -> Self {
+        Self { idx_mask: largest(spec.index_bits()), ..Self::default() }
+    }
+
+    pub fn row(&mut self, x: u64) {
+        if !self.replay {
+            self.acc ^= x;
+            return;
+        }
+        let heap = self.idx as usize;
+        if self.sel.is_none() && x ^ self.sig < x {
+            let size = x ^ self.sig;
+            self.sel = Some(Move { heap, size });
+        }
+        if self.fnz.is_none() && x > 0 {
+            self.fnz = Some(Move { heap, size: x - 1 });
+        }
+        self.idx = (self.idx + 1) & self.idx_mask;
+    }
+
+    pub fn sep(&mut self) -> Output {
+        let mut output = Output::default();
+        if self.replay {
+            output.decision = Some(self.sel.or(self.fnz).into());
+        } else {
+            let sum = take(&mut self.acc);
+            output.sum = Some(sum);
+            output.diff = self.valid.then_some(self.prev ^ sum);
+            (self.prev, self.sig, self.valid) = (sum, sum, true);
+        }
+        (self.idx, self.sel, self.fnz) = (0, None, None);
+        self.replay = !self.replay;
+        output
+    }
+
+    pub fn reset(&mut self) {
+        *self = Self { idx_mask: self.idx_mask, ..Self::default() };
+    }
+
+    pub fn visit_registers(&self, mut visit: impl FnMut(&[u64])) {
+        let (replay, valid) = (self.replay.into(), self.valid.into());
+        visit(&[replay, self.acc, self.prev, valid, self.sig, self.idx]);
+        for kept in [self.sel, self.fnz] {
+            visit(&kept.map_or([0; 3], |Move { heap, size }| [1, heap as u64, size]));
+        }
+    }
+}
