@@ -105,6 +105,13 @@ struct Update {
     controls: [Option<Expression>; 2],
 }
 
+/// Registers with the same reset and enable, which share one `if`.
+struct Group<'a> {
+    controls: &'a [Option<Expression>; 2],
+    clears: Vec<String>,
+    loads: Vec<String>,
+}
+
 const ALL_DECLARED: usize = usize::MAX;
 
 impl Reader<'_> {
@@ -209,8 +216,7 @@ impl Listing {
         names: &Names,
         local: &dyn Fn(&str) -> String,
     ) {
-        // Registers with the same reset and enable share one `if`.
-        let mut groups: Vec<(&[Option<Expression>; 2], Vec<String>, Vec<String>)> = Vec::new();
+        let mut groups: Vec<Group> = Vec::new();
         for (register, update) in registers.iter().zip(updates) {
             let (name, width) = (local(&register.name), register.bits.len());
             let next: Vec<_> = update.next.iter().collect();
@@ -221,17 +227,21 @@ impl Listing {
                 self.updates.extend(names.drive(&wire, &update.next, true));
                 wire.name
             };
-            let known = groups.iter().position(|group| *group.0 == update.controls);
+            let known = groups.iter().position(|group| *group.controls == update.controls);
             let group = known.unwrap_or_else(|| {
-                groups.push((&update.controls, Vec::new(), Vec::new()));
+                groups.push(Group {
+                    controls: &update.controls,
+                    clears: Vec::new(),
+                    loads: Vec::new(),
+                });
                 groups.len() - 1
             });
             let indent = if update.controls == [None, None] { "    " } else { "      " };
             let left = format!("{name} <=");
-            groups[group].1.push(format!("      {left} {width}'b0;"));
-            groups[group].2.push(statement(indent, &left, &value));
+            groups[group].clears.push(format!("      {left} {width}'b0;"));
+            groups[group].loads.push(statement(indent, &left, &value));
         }
-        for (controls, clears, loads) in groups {
+        for Group { controls, clears, loads } in groups {
             let [reset, enable] = controls.each_ref().map(|c| Some(names.text(&[c.as_ref()?])));
             let controlled = reset.is_some() || enable.is_some();
             let condition = enable.map_or(String::new(), |enable| format!("if ({enable}) "));

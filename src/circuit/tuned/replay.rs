@@ -1,14 +1,11 @@
 //! Replay for LUTs. The second pass knows which kind of move it wants, so it keeps one heap,
 //! not two moves, and keeps it in the accumulator, which is idle by then.
 
-use super::heap_number_bits;
+use super::{LUT_INPUTS, heap_number_bits};
 use crate::circuit::Inputs;
 use crate::netlist::{Builder, Bus};
 use crate::spec::{Port, Spec};
 use std::iter::zip;
-
-/// The bits that one flag watches: as many as two levels of LUTs can.
-const BITS_PER_HIT: usize = 4;
 
 pub(in crate::circuit) fn build(c: &Builder, spec: &Spec, inputs: &Inputs) {
     let &Inputs { row, sep, reset, ref x } = inputs;
@@ -17,19 +14,18 @@ pub(in crate::circuit) fn build(c: &Builder, spec: &Spec, inputs: &Inputs) {
     let acc = c.register("acc", b, "the XOR of the rows; in the second pass, the heap to play");
     let prev = c.register("prev", b, "the last sum");
     let valid = c.flag("valid", "there is a last sum");
-    let fallback = c.flag("fallback", "this second pass has a sum of zero");
+    let fallback = c.flag("fallback", "the first pass's sum was zero");
     let wanted = c.register("wanted", b, "the sum's top bit, or every bit for a sum of zero");
-    let hits = c.register("hits", b.div_ceil(BITS_PER_HIT), "a row had a wanted bit, by group");
+    let hits = c.register("hits", b.div_ceil(LUT_INPUTS), "a row had a wanted bit, by group");
     let countdown = c.register("countdown", heap_number_bits(spec), "the heap's number, inverted");
-    let (scanning, going_on) = (c.not(replay), c.not(sep));
+    let scanning = c.not(replay);
 
-    c.block("The second pass loads every row until one has had a wanted bit.");
+    c.block("The first pass adds every row to acc; the second replaces acc until a row hits.");
     let found = c.wire("found", c.any(&hits));
-    let load = c.wire("load", c.and([row, c.not(found)]));
-    let keep = c.wire("keep", c.or([scanning, found]));
+    let load = c.wire("load", c.and([row, c.or([scanning, c.not(found)])]));
+    let keep = c.wire("keep", c.and([c.not(sep), c.or([scanning, found])]));
     let ends_scan = c.wire("ends_scan", c.and([sep, scanning]));
-    let ends_pass = c.wire("ends_pass", c.or([sep, reset]));
-    let groups = zip(wanted.chunks(BITS_PER_HIT), x.chunks(BITS_PER_HIT));
+    let groups = zip(wanted.chunks(LUT_INPUTS), x.chunks(LUT_INPUTS));
     let hit = c.bus("row_hits", groups.map(|(wanted, x)| c.and([row, c.overlap(wanted, x)])));
 
     c.block("What the second pass will look for.");
@@ -38,19 +34,17 @@ pub(in crate::circuit) fn build(c: &Builder, spec: &Spec, inputs: &Inputs) {
     let to_want: Bus = top.iter().map(|&top| c.or([zero, top])).collect();
 
     c.update(&[replay], [c.xor(replay, sep)]).cleared_by(reset);
-    c.update(&acc, c.xor_each(&c.masked(keep, &acc), &c.masked(load, x))).cleared_by(ends_pass);
+    c.update(&acc, c.xor_each(&c.masked(keep, &acc), &c.masked(load, x))).cleared_by(reset);
     c.update(&prev, c.hold(c.not(ends_scan), &prev, &acc));
     c.update(&[valid], [c.or([valid, sep])]).cleared_by(reset);
-    c.update(&[fallback], [c.mux(sep, c.and([scanning, zero]), fallback)]).cleared_by(reset);
-    c.update(&wanted, c.hold(replay, &wanted, &to_want));
-    let sticky = zip(&hits, &hit).map(|(&had, &has)| c.and([replay, going_on, c.or([had, has])]));
-    c.update(&hits, sticky).cleared_by(reset);
-    let borrow = |q: usize| c.and([vec![load], c.not_each(&countdown[..q])].concat());
-    let borrows: Bus = (0..countdown.len()).map(borrow).collect();
-    c.update(&countdown, c.masked(replay, &c.xor_each(&countdown, &borrows)));
+    c.update(&[fallback], [zero]).when(scanning);
+    c.update(&wanted, to_want).when(scanning);
+    c.update(&hits, zip(&hits, &hit).map(|(&had, &has)| c.or([had, has]))).cleared_by(scanning);
+    // From zero, the first row takes it to all ones, which is heap 0.
+    c.update(&countdown, c.masked(replay, &c.toggled(&countdown, load, &c.not_each(&countdown))));
 
     c.block("One bank of XORs gives diff after the first pass, and the new size after the second.");
-    let borrow = |k: usize| c.and([vec![fallback], c.not_each(&acc[..k])].concat());
+    let borrow = |k: usize| c.and([vec![replay, fallback], c.not_each(&acc[..k])].concat());
     let borrows = c.bus("borrow", (0..b).map(borrow));
     let result = c.bus("result", c.xor_each(&c.xor_each(&acc, &prev), &borrows));
 

@@ -5,13 +5,11 @@ use crate::netlist::Builder;
 use crate::spec::{Port, Spec};
 
 pub(in crate::circuit) fn build(c: &Builder, spec: &Spec, inputs: &Inputs) {
-    let &Inputs { row, sep, reset, ref x } = inputs;
-    let acc = c.register("acc", spec.bits(), "the XOR of this pass's rows");
+    let &Inputs { sep, reset, .. } = inputs;
+    let acc = c.accumulator(inputs);
     let prev = c.register("prev", spec.bits(), "the last sum");
     let valid = c.flag("valid", "there is a last sum");
 
-    let summed = c.xor_each(&acc, &c.masked(row, x));
-    c.update(&acc, c.masked(c.not(sep), &summed)).cleared_by(reset);
     c.update(&prev, c.hold(c.not(sep), &prev, &acc));
     c.update(&[valid], [c.or([valid, sep])]).cleared_by(reset);
 

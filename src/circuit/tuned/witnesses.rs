@@ -1,16 +1,22 @@
 //! All that a move needs of a board: for each bit the first heap that has it, and the first
 //! heap that is not empty.
 
-use super::heap_number_bits;
+use super::{LUT_INPUTS, heap_number_bits};
 use crate::circuit::Inputs;
 use crate::netlist::{Builder, Bus, Net};
 use crate::spec::Spec;
 
-/// One entry per bit, and last the fallback's. They stand until one clock after the separator.
+/// The counter's low bits. They take four rows to wrap, so a flag about the others may lag.
+const FAST_BITS: usize = 2;
+const BITS_PER_CARRY: usize = 3;
+
+/// The entries stand until one clock after the separator.
 pub struct Witnesses {
+    /// One per bit, and last the fallback's.
     pub heaps: Vec<Bus>,
-    /// The fallback's is already one stone less, so every new size is its entry XOR the sum.
+    /// One per bit.
     pub sizes: Vec<Bus>,
+    pub fallback_size: Bus,
     /// Whether this pass has had a stone.
     pub any_stone: Net,
 }
@@ -18,22 +24,22 @@ pub struct Witnesses {
 impl Witnesses {
     pub fn state_bits(spec: &Spec) -> usize {
         let (b, number) = (spec.bits(), heap_number_bits(spec));
-        number + b * (b + number) + (1 + b + number)
+        let carries = number.saturating_sub(FAST_BITS + 1) / BITS_PER_CARRY;
+        number + carries + (b + 1) * (b + number) + b.div_ceil(LUT_INPUTS)
     }
 
     pub fn build(c: &Builder, spec: &Spec, inputs: &Inputs) -> Self {
-        let &Inputs { row, sep, reset, ref x } = inputs;
-        let (b, number) = (spec.bits(), heap_number_bits(spec));
-        let idx = c.register("idx", number, "the number of the next row");
-        let seen = c.register("seen", b, "the bits that this pass's rows have had");
-        let any_stone = c.flag("any_stone", "this pass has had a row that is not empty");
-        let until_sep = |v: &[Net], next: Bus| {
-            c.update(v, c.masked(c.not(sep), &next)).cleared_by(reset);
+        let &Inputs { row, ref x, .. } = inputs;
+        let idx = row_counter(c, heap_number_bits(spec), inputs);
+        let sticky = |name: &str, raised: Bus, meaning: &str| {
+            let flags = c.register(name, raised.len(), meaning);
+            let next = flags.iter().zip(raised).map(|(&had, has)| c.or([had, c.and([row, has])]));
+            c.update_until_sep(&flags, &Bus::from_iter(next), inputs);
+            flags
         };
-        let carry = |q: usize| c.and([&[row], &idx[..q]].concat());
-        until_sep(&idx, c.xor_each(&idx, &Bus::from_iter((0..number).map(carry))));
-        until_sep(&seen, (0..b).map(|k| c.or([seen[k], c.and([row, x[k]])])).collect());
-        until_sep(&[any_stone], vec![c.or([any_stone, c.and([row, c.any(x)])])]);
+        let seen = sticky("seen", x.clone(), "the bits that this pass's rows have had");
+        let groups = x.chunks(LUT_INPUTS).map(|group| c.any(group)).collect();
+        let stones = sticky("stones", groups, "the same, for each group of four bits");
 
         // An entry loads on every clock until it is taken, so one flag is all its control.
         let entry = |name: String, taken: Net, fresh: &[Net], meaning: &str| {
@@ -41,8 +47,8 @@ impl Witnesses {
             c.update(&kept, c.hold(taken, &kept, fresh));
             kept
         };
-        let (mut heaps, mut sizes) = (Vec::new(), Vec::new());
         c.block("A witness's own bit is known to be set, and is not stored.");
+        let (mut heaps, mut sizes) = (Vec::new(), Vec::new());
         for (k, &taken) in seen.iter().enumerate() {
             let first = format!("the first heap with bit {k}");
             heaps.push(entry(format!("witness{k}_heap"), taken, &idx, &first));
@@ -51,16 +57,31 @@ impl Witnesses {
             size.insert(k, c.one());
             sizes.push(c.alias(&format!("witness{k}_size"), &size));
         }
-        c.block("The fallback move takes one stone.");
-        let less_one = c.bus("row_less_one", c.dec(x));
+        c.block("There is a move once any row has had a stone.");
+        let any_stone = c.wire("any_stone", c.any(&stones));
         let first = "the first heap that is not empty";
         heaps.push(entry("fallback_heap".into(), any_stone, &idx, first));
-        sizes.push(entry("fallback_size".into(), any_stone, &less_one, "its size less one"));
-        Self { heaps, sizes, any_stone }
+        let fallback_size = entry("fallback_size".into(), any_stone, x, "its size");
+        Self { heaps, sizes, fallback_size, any_stone }
     }
+}
 
-    /// One-hot: the entry that `sum` calls for.
-    pub fn pick(c: &Builder, sum: &[Net]) -> Bus {
-        [c.top(sum), vec![c.not(c.any(sum))]].concat()
+/// A counter whose carries come from flip-flops, and so are as quick for any N.
+fn row_counter(c: &Builder, bits: usize, inputs: &Inputs) -> Bus {
+    let idx = c.register("idx", bits, "the number of the next row");
+    let (fast, slow) = idx.split_at(FAST_BITS.min(bits));
+    let carries = |into: &[Net], group: &[Net]| -> Bus {
+        (0..group.len()).map(|q| c.and([&[inputs.row], into, &group[..q]].concat())).collect()
+    };
+    let mut flips = carries(&[], fast);
+    for (number, group) in slow.chunks(BITS_PER_CARRY).enumerate() {
+        let (mut into, below) = (fast.to_vec(), &slow[..number * BITS_PER_CARRY]);
+        if !below.is_empty() {
+            let meaning = format!("idx[{}:{FAST_BITS}] is all ones", FAST_BITS + below.len() - 1);
+            into.extend(c.delay(&format!("idx_carry{number}"), &[c.and(below.to_vec())], &meaning));
+        }
+        flips.extend(carries(&into, group));
     }
+    c.update_until_sep(&idx, &c.xor_each(&idx, &flips), inputs);
+    idx
 }
