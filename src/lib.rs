@@ -38,6 +38,8 @@ mod netlist;
 mod nim;
 mod spec;
 mod template;
+#[cfg(test)]
+mod testing;
 mod verilog;
 
 #[cfg(feature = "cli")]

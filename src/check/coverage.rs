@@ -86,8 +86,9 @@ impl Coverage {
         self
     }
 
-    pub fn heaps_moved_in(&self) -> usize {
-        self.moved_in.iter().filter(|&&moved| moved).count()
+    /// Of the first `heaps`: off the protocol, replay may name one that does not exist.
+    pub fn heaps_moved_in(&self, heaps: usize) -> usize {
+        self.moved_in.iter().take(heaps).filter(|&&moved| moved).count()
     }
 
     pub fn top_bits(&self) -> u32 {

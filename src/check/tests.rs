@@ -1,1 +1,121 @@
+use super::compare::Comparison;
+use super::{Plan, Stream};
+use crate::design::Core;
+use crate::error::Error;
+use crate::nim::{Kind, Rules, Token};
+use crate::spec::{Spec, Style, Variant};
+use crate::testing::{faulty, seeded, stick};
+use proptest::prelude::*;
 
+fn any_token() -> impl Strategy<Value = Token> {
+    use Kind::*;
+    let kinds =
+        vec![Row, Row, Row, Row, Row, Row, Sep, Sep, Idle, Reset, ResetWithRow, ResetWithSep];
+    (prop::sample::select(kinds), any::<u64>()).prop_map(|(kind, data)| Token::new(kind, data))
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn every_circuit_equals_its_model_on_arbitrary_tokens(
+        bits in prop_oneof![1..=5_usize, 1..=64_usize],
+        heaps in 1..=6_usize,
+        tokens in prop::collection::vec(any_token(), 0..120),
+    ) {
+        for spec in Spec::all(bits, heaps) {
+            let core = Core::new(&spec);
+            let mut comparison = Comparison::<1>::new(&core, 1);
+            for token in &tokens {
+                let token = Token::new(token.kind, token.data & spec.largest_heap());
+                prop_assert_eq!(comparison.clock(|_| token), Ok(()), "{}", spec.name());
+            }
+        }
+    }
+}
+
+#[test]
+fn every_core_passes_its_check_at_the_corners() {
+    for (bits, heaps) in
+        [(1, 1), (1, 9), (2, 2), (3, 7), (5, 33), (9, 4), (64, 1), (64, 3), (2, 300)]
+    {
+        for spec in Spec::all(bits, heaps) {
+            let coverage = Plan::quick(&Core::new(&spec)).run(0).expect(&spec.name());
+            assert!(coverage.sums > 0 && (coverage.moves > 0) == spec.makes_moves());
+        }
+    }
+}
+
+#[test]
+fn a_reset_recovers_from_any_register_contents() {
+    for spec in [Spec::all(3, 1), Spec::all(5, 3), Spec::all(5, 40)].concat() {
+        let core = Core::new(&spec);
+        let mut rng = fastrand::Rng::with_seed(1);
+        let mut comparison = Comparison::<1>::new(&core, 64);
+        comparison.lanes.simulator.scramble(|| rng.u64(..));
+        // The strobes are unreliable for as long as the pipeline is, so those clocks go unseen.
+        for clock in 0..spec.latency().max(1) {
+            let token = if clock == 0 { Token::RESET } else { Token::IDLE };
+            (0..64).for_each(|lane| comparison.lanes.feed(lane, token));
+            comparison.lanes.simulator.clock();
+        }
+        let mut streams: Vec<_> = (0..64).map(|lane| Stream::new(&spec, 1, lane)).collect();
+        for _ in 0..200 {
+            assert_eq!(comparison.clock(|lane| streams[lane].token()), Ok(()), "{}", spec.name());
+        }
+    }
+}
+
+#[test]
+fn the_check_reaches_every_case() {
+    let core = Core::new(&Spec::new(Variant::Replay, 8, 16).unwrap());
+    let checked = core.check().unwrap();
+    let reached = checked.coverage();
+    assert_eq!((reached.heaps_moved_in(16), reached.top_bits()), (16, 8));
+    let counts = serde_json::json!(reached);
+    for (case, count) in counts.as_object().unwrap() {
+        assert_eq!(count == 0, case == "listed_boards", "{case}");
+    }
+}
+
+#[test]
+fn few_boards_are_all_played() {
+    for spec in Spec::all(3, 4).iter().filter(|spec| spec.makes_moves()) {
+        assert_eq!(Core::new(spec).check().unwrap().coverage().listed_boards, 1 << 12);
+    }
+}
+
+#[test]
+fn a_planted_fault_is_caught_with_tokens_that_show_it() {
+    let boardstore = Spec::new(Variant::Boardstore, 8, 16).unwrap();
+    let replay = Spec::new(Variant::Replay, 8, 16).unwrap();
+    for (spec, wire, bit) in [
+        (boardstore.clone(), "cancels", 15),
+        (boardstore.clone(), "less_one_14", 6),
+        (boardstore.clone(), "at", 9),
+        (boardstore.clone().with_style(Style::Tuned).unwrap(), "top_bit", 0),
+        (boardstore.with_rules(Rules::Misere).unwrap(), "lone_big", 0),
+        (replay, "fallback_size", 7),
+        (Spec::new(Variant::Witness, 8, 16).unwrap(), "picked_heap", 3),
+    ] {
+        let core = faulty(&spec, |netlist| stick(netlist, wire, bit));
+        let Err(Error::Failed(message)) = core.check() else { panic!("{wire} went unnoticed") };
+        let tokens = message.split('"').nth(1).expect(&message).split(' ');
+        let tokens: Vec<Token> = tokens.map(|token| token.parse().unwrap()).collect();
+        assert!(tokens.len() <= 2 * spec.updates_per_decision() + spec.latency(), "{message}");
+        let passes = |core: &Core| {
+            let mut comparison = Comparison::<1>::new(core, 1);
+            tokens.iter().all(|&token| comparison.clock(|_| token).is_ok())
+        };
+        assert!(!passes(&core) && passes(&Core::new(&spec)), "{message}");
+    }
+}
+
+#[test]
+fn a_fault_that_only_a_register_shows_is_caught() {
+    let core = faulty(&Spec::new(Variant::Summary, 4, 1).unwrap(), |netlist| {
+        netlist.registers[1].reset = None;
+    });
+    let message = core.check().err().unwrap().to_string();
+    assert!(message.contains("the register prev"), "{message}");
+}

@@ -3,6 +3,8 @@
 mod certified;
 mod gates;
 mod misere;
+#[cfg(test)]
+mod tests;
 mod threshold;
 mod tuned;
 

@@ -68,7 +68,7 @@ impl Cosim {
                 "simulator": self.simulator,
                 "passed": true,
                 "tokens": reached.tokens,
-                "reached": report::cases_json(&reached),
+                "reached": report::cases_json(&spec, &reached),
             }));
         }
         let (clocks, simulator) = (count(reached.tokens), self.simulator);

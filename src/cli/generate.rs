@@ -79,7 +79,7 @@ fn print_json(checked: &Checked, files: &[String]) -> Result<()> {
         document["layers"] = network.layers().into();
         document["gates"] = network.gates().into();
     }
-    document["checked"] = report::cases_json(checked.coverage());
+    document["checked"] = report::cases_json(spec, checked.coverage());
     report::json(&document)
 }
 

@@ -63,7 +63,8 @@ pub fn cases(spec: &Spec, reached: &Coverage) -> Vec<[String; 2]> {
         row("top bits of sums", format_args!("{} of {}", reached.top_bits(), spec.bits())),
     ];
     if spec.makes_moves() {
-        let heaps = format!("{} of {}", count(reached.heaps_moved_in()), count(spec.heaps()));
+        let heaps =
+            format!("{} of {}", count(reached.heaps_moved_in(spec.heaps())), count(spec.heaps()));
         rows.extend([
             row("moves", count(reached.moves)),
             row("heaps moved in", heaps),
@@ -82,10 +83,10 @@ pub fn cases(spec: &Spec, reached: &Coverage) -> Vec<[String; 2]> {
 }
 
 /// The same, as JSON.
-pub fn cases_json(reached: &Coverage) -> serde_json::Value {
+pub fn cases_json(spec: &Spec, reached: &Coverage) -> serde_json::Value {
     let mut cases = serde_json::json!(reached);
     cases["top_bits"] = reached.top_bits().into();
-    cases["heaps_moved_in"] = reached.heaps_moved_in().into();
+    cases["heaps_moved_in"] = reached.heaps_moved_in(spec.heaps()).into();
     cases
 }
 

@@ -61,7 +61,7 @@ impl Verify {
                 "seed": self.seed,
                 "tokens": reached.tokens,
                 "exhaustive": exhaustive,
-                "reached": report::cases_json(&reached),
+                "reached": report::cases_json(&spec, &reached),
             }));
         }
         let mut rows = vec![

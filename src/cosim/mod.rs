@@ -1,8 +1,6 @@
 //! The Verilog against the model, in a real simulator.
 
 mod bench;
-#[cfg(test)]
-mod tests;
 
 pub use bench::{Bench, Simulator};
 

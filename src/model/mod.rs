@@ -6,6 +6,8 @@ mod oracle;
 mod protocol;
 mod replay;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod witness;
 
 pub use oracle::Oracle;

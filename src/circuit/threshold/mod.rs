@@ -5,6 +5,9 @@ mod export;
 
 use crate::netlist::{Builder, Bus, Gate, Net};
 
+/// An event-driven simulator wakes every reader of a wire, so a layer is cut into short ones.
+const GATES_PER_WORD: usize = 16;
+
 /// A wire of the layer before, or its negation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 struct Literal {
@@ -50,9 +53,11 @@ pub(super) fn convert(c: &mut Builder) -> Network {
     netlist.blocks.clear();
     for (number, layer) in (1..).zip(&layers) {
         let (count, width) = (layers.len(), layer.len());
-        c.block(&format!("Layer {number} of {count}: {width} threshold gates."));
-        let gates = layer.iter().map(|unit| gate(c, unit, &wires));
-        wires = c.bus(&format!("layer_{number}"), gates);
+        c.block(&format!("Layer {number} of {count}: {width} threshold gates. Bit k of layer{number}_n is gate n + k."));
+        wires = layer.iter().map(|unit| gate(c, unit, &wires)).collect();
+        for (word, gates) in wires.chunks(GATES_PER_WORD).enumerate() {
+            c.bus(&format!("layer{number}_{}", word * GATES_PER_WORD), gates.to_vec());
+        }
     }
 
     let netlist = c.netlist_mut();

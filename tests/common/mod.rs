@@ -1,0 +1,120 @@
+//! Running the binary as a user would, in a folder of the test's own.
+
+#![allow(dead_code, reason = "each test file uses its own share")]
+
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use tempfile::TempDir;
+
+/// A working folder with a space in its name.
+pub struct Folder(TempDir);
+
+pub struct Run {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Run {
+    fn from(output: Output) -> Self {
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|b| String::from_utf8(b).unwrap());
+        Self { code: output.status.code().expect(&stderr), stdout, stderr }
+    }
+}
+
+impl Run {
+    pub fn of(command: &mut Command) -> Self {
+        command.output().unwrap_or_else(|cause| panic!("{command:?}: {cause}")).into()
+    }
+
+    #[track_caller]
+    pub fn exits(self, code: i32) -> Self {
+        assert_eq!(self.code, code, "{}{}", self.stdout, self.stderr);
+        self
+    }
+
+    #[track_caller]
+    pub fn complains(self, text: &str) -> Self {
+        assert!(self.stderr.contains(text), "no `{text}` in: {}", self.stderr);
+        self
+    }
+
+    pub fn json(&self) -> Value {
+        serde_json::from_str(&self.stdout).expect(&self.stdout)
+    }
+}
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::Builder::new().prefix("nim hdl").tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        std::fs::read_to_string(self.path(name)).expect(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        std::fs::write(self.path(name), contents).unwrap();
+    }
+
+    /// `arguments` are split as a shell would.
+    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>, arguments: &str) -> Command {
+        let mut command = Command::new(program);
+        command.args(shlex::split(arguments).unwrap()).current_dir(&self.0);
+        command
+    }
+
+    pub fn nimhdl_command(&self, arguments: &str) -> Command {
+        let mut command = self.command(env!("CARGO_BIN_EXE_nimhdl"), arguments);
+        command.env("TMPDIR", self.0.path());
+        command
+    }
+
+    pub fn nimhdl(&self, arguments: &str) -> Run {
+        Run::of(&mut self.nimhdl_command(arguments))
+    }
+
+    /// The JSON of a command that must succeed.
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        self.nimhdl(&format!("{arguments} --json")).exits(0).json()
+    }
+
+    /// An outside tool, overridden as nimhdl would have it.
+    pub fn tool(&self, name: &str, arguments: &str) -> Run {
+        let program = std::env::var_os(name.to_uppercase()).unwrap_or(name.into());
+        Run::of(&mut self.command(program, arguments))
+    }
+
+    /// Generates a core here, and returns its name.
+    pub fn generate(&self, flags: &str) -> String {
+        self.json(&format!("gen {flags} --out ."))["name"].as_str().unwrap().into()
+    }
+}
+
+pub fn in_repository(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
+}
+
+/// The flags of every variant, style and rule set.
+pub fn every_core() -> Vec<String> {
+    let mut cores = Vec::new();
+    for style in ["certified", "tuned", "threshold"] {
+        for variant in ["boardstore", "replay", "summary", "witness"] {
+            for rules in ["normal", "misere"] {
+                if (variant != "witness" || style == "tuned")
+                    && (variant, rules) != ("summary", "misere")
+                {
+                    cores.push(format!("--variant {variant} --style {style} --rules {rules}"));
+                }
+            }
+        }
+    }
+    cores
+}
