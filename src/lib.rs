@@ -48,6 +48,11 @@ mod cli;
 mod cosim;
 #[cfg(feature = "cli")]
 mod fpga;
+#[cfg(any(all(test, feature = "cli"), feature = "mutation"))]
+#[doc(hidden)]
+pub mod mutation;
+#[cfg(feature = "cli")]
+mod prove;
 #[cfg(feature = "cli")]
 mod subject;
 #[cfg(feature = "cli")]

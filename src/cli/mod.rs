@@ -5,6 +5,7 @@ mod cosim;
 mod doctor;
 mod flags;
 mod generate;
+mod prove;
 mod report;
 mod sim;
 mod state;
@@ -41,6 +42,7 @@ enum Command {
     Sim(sim::Sim),
     Verify(verify::Verify),
     Cosim(cosim::Cosim),
+    Prove(prove::Prove),
     Synth(synth::Synth),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
@@ -53,6 +55,7 @@ impl Command {
             Self::Sim(command) => command.run(),
             Self::Verify(command) => command.run(),
             Self::Cosim(command) => command.run(),
+            Self::Prove(command) => command.run(),
             Self::Synth(command) => command.run(),
             Self::Doctor(command) => command.run(),
             Self::Completions(command) => command.run(),

@@ -123,12 +123,7 @@ impl<'a> Bench<'a> {
         let outputs = spec.ports().map(|port| (port.name(), spec.width(port)));
         for ((name, width), found) in zip(once(("tok_data", spec.bits())).chain(outputs), found) {
             if let Some(found) = found.filter(|&found| found != width as u64) {
-                return Err(Error::Input(format!(
-                    "the port {name} has {found} bits, but B = {} and N = {} need {width}: \
-                     set --B and --N to the module's size, or its parameters with --param",
-                    spec.bits(),
-                    spec.heaps()
-                )));
+                return Err(spec.wrong_width(name, found as usize, width));
             }
         }
         Ok(())

@@ -284,7 +284,7 @@ impl Spec {
     }
 
     /// Every variant, style and rule set at one size.
-    #[cfg(test)]
+    #[cfg(any(test, feature = "mutation"))]
     pub(crate) fn all(bits: usize, heaps: usize) -> Vec<Self> {
         use Variant::*;
         let mut all = Vec::new();

@@ -1,6 +1,7 @@
 //! A core's output ports, and which of them mean something in a given clock.
 
 use super::{Spec, Variant};
+use crate::error::Error;
 use crate::nim::{Decision, Move, Output};
 use std::fmt;
 
@@ -86,6 +87,15 @@ impl Spec {
             Sum | Diff | MoveSize => self.bits,
             MoveHeap => self.index_bits(),
         }
+    }
+
+    /// The refusal of a user's module that is of another size.
+    pub(crate) fn wrong_width(&self, port: &str, found: usize, needed: usize) -> Error {
+        Error::Input(format!(
+            "the port {port} has {found} bits, but B = {} and N = {} need {needed}: \
+             set --B and --N to the module's size, or its parameters with --param",
+            self.bits, self.heaps
+        ))
     }
 
     /// What the values on the ports say.
