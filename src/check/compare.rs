@@ -2,15 +2,20 @@
 
 use super::Coverage;
 use crate::design::{Core, Lanes};
-use crate::model::{Model, Oracle};
+use crate::model::Oracle;
+use crate::netlist::Frame;
 use crate::nim::{Output, Token};
 use crate::spec::{Difference, Port};
+use std::iter::zip;
 
 pub struct Comparison<'a, const W: usize> {
     core: &'a Core,
     pub lanes: Lanes<'a, W>,
     oracles: Vec<Oracle>,
-    tokens: Vec<Token>,
+    /// This clock's lanes that need not be quiet, each with what it must say, if anything.
+    due: Vec<(usize, Option<Output>)>,
+    /// The models' registers, laid out as the circuit's, where the two must be equal.
+    registers: Option<Frame<W>>,
     pub coverage: Coverage,
 }
 
@@ -20,7 +25,8 @@ impl<'a, const W: usize> Comparison<'a, W> {
             core,
             lanes: Lanes::new(core),
             oracles: vec![Oracle::new(core.spec()); lanes],
-            tokens: vec![Token::IDLE; lanes],
+            due: Vec::new(),
+            registers: core.spec().is_certified().then(|| Frame::new(&core.program().registers)),
             coverage: Coverage::default(),
         }
     }
@@ -30,56 +36,69 @@ impl<'a, const W: usize> Comparison<'a, W> {
         &mut self,
         mut token_for: impl FnMut(usize) -> Token,
     ) -> Result<(), (usize, Difference)> {
-        let spec = self.core.spec();
-        for (lane, token) in self.tokens.iter_mut().enumerate() {
-            *token = token_for(lane);
-            self.lanes.feed(lane, *token);
+        let fields = &self.core.program().registers[..];
+        self.due.clear();
+        for (lane, oracle) in self.oracles.iter_mut().enumerate() {
+            let token = token_for(lane);
+            self.lanes.feed(lane, token);
+            let expected = oracle.step(token);
+            self.coverage.count(token, expected.as_ref());
+            if !expected.is_some_and(|expected| expected.is_quiet()) {
+                self.due.push((lane, expected));
+            }
+            if let Some(registers) = &mut self.registers {
+                let mirror = |register: usize, value| registers.set(fields[register], lane, value);
+                oracle.model().visit_changes(token, mirror);
+            }
         }
         self.lanes.simulator.clock();
-        let with_registers = spec.is_certified();
-        if with_registers {
-            self.lanes.simulator.sample_registers();
-        }
-
-        for (lane, &token) in self.tokens.iter().enumerate() {
-            let expected = self.oracles[lane].step(token);
-            self.coverage.count(token, expected.as_ref());
-            let port = |port| self.lanes.port(lane, port);
-            // On most clocks nothing is strobed, and the strobes are all there is to compare.
-            let quiet = port(Port::SumValid) | port(Port::MoveValid) == 0;
-            if let Some(expected) = expected.filter(|due| !quiet || *due != Output::default())
-                && let Some(difference) = spec.first_difference(&expected, |p| Some(port(p)))
-            {
-                return Err((lane, difference));
-            }
-            if with_registers {
-                let model = self.oracles[lane].model();
-                self.compare_registers(lane, model).map_err(|difference| (lane, difference))?;
-            }
-        }
-        Ok(())
+        self.compare_outputs()?;
+        self.compare_registers()
     }
 
-    #[inline]
-    fn compare_registers(&self, lane: usize, model: &Model) -> Result<(), Difference> {
-        let (fields, frame) = (&self.core.program().registers, &self.lanes.simulator.registers);
-        let (mut register, mut wrong) = (0, None);
-        model.visit_registers(|values| {
-            for (&expected, &field) in values.iter().zip(&fields[register..]) {
-                let actual = frame.get(field, lane);
-                if actual != expected {
-                    wrong.get_or_insert((register, expected, actual));
+    fn compare_outputs(&self) -> Result<(), (usize, Difference)> {
+        let strobes =
+            |lane| self.lanes.port(lane, Port::SumValid) | self.lanes.port(lane, Port::MoveValid);
+        let compare = |lane, expected: &Output| {
+            let read = |port| Some(self.lanes.port(lane, port));
+            self.core
+                .spec()
+                .first_difference(expected, read)
+                .map_or(Ok(()), |found| Err((lane, found)))
+        };
+        let mut strobes_due = 0;
+        for (lane, expected) in &self.due {
+            strobes_due += strobes(*lane);
+            expected.iter().try_for_each(|expected| compare(*lane, expected))?;
+        }
+        // Every other lane must be quiet, and counting shows that with no branch per lane.
+        let lanes = 0..self.oracles.len();
+        if lanes.clone().map(strobes).sum::<u64>() == strobes_due {
+            return Ok(());
+        }
+        let mut others = lanes.filter(|lane| self.due.iter().all(|(due, _)| due != lane));
+        others.try_for_each(|lane| compare(lane, &Output::default()))
+    }
+
+    fn compare_registers(&mut self) -> Result<(), (usize, Difference)> {
+        let Some(expected) = &self.registers else { return Ok(()) };
+        self.lanes.simulator.sample_registers();
+        let actual = &self.lanes.simulator.registers;
+        if actual == expected {
+            return Ok(());
+        }
+        for lane in 0..self.oracles.len() {
+            for (register, &field) in
+                zip(&self.core.netlist().registers, &self.core.program().registers)
+            {
+                let (expected, actual) = (expected.get(field, lane), actual.get(field, lane));
+                if expected != actual {
+                    let signal = format!("the register {}", register.name);
+                    return Err((lane, Difference { signal, expected, actual: Some(actual) }));
                 }
-                register += 1;
             }
-        });
-        debug_assert_eq!(register, fields.len(), "the model has every register");
-        wrong.map_or(Ok(()), |(register, expected, actual)| {
-            Err(Difference {
-                signal: format!("the register {}", self.core.netlist().registers[register].name),
-                expected,
-                actual: Some(actual),
-            })
-        })
+        }
+        // Only lanes that are not in use differ.
+        Ok(())
     }
 }

@@ -35,7 +35,7 @@ impl Coverage {
         self.tokens += 1;
         self.idle_clocks += u64::from(token.kind == Kind::Idle);
         self.resets += u64::from(token.resets());
-        if let Some(output) = expected.filter(|&output| *output != Output::default()) {
+        if let Some(output) = expected.filter(|output| !output.is_quiet()) {
             self.count_output(output);
         }
     }

@@ -7,8 +7,8 @@ use crate::error::Result;
 use crate::nim::Token;
 use std::ops::Range;
 
-/// Words per gate in a small core. A larger one would no longer fit the processor's cache.
-const WIDE: usize = 4;
+/// Words per gate in a small core: a cache line. A large core would then outgrow the cache.
+const WIDE: usize = 8;
 const MOST_WIDE_STEPS: usize = 20_000;
 const MOST_WIDE_HEAPS: usize = 4096;
 

@@ -78,12 +78,13 @@ impl Model {
         Self { controller, big_heaps }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, token: Token) -> Output {
         let mut output = Output::default();
         with_controller!(&mut self.controller, controller => match token.kind {
-            Kind::Idle => {}
-            Kind::Row => controller.row(token.data),
+            // Tested first, since nearly every token is a row.
+            _ if token.kind == Kind::Row => controller.row(token.data),
+            Kind::Idle | Kind::Row => {}
             Kind::Sep => output = controller.sep(),
             Kind::Reset | Kind::ResetWithRow | Kind::ResetWithSep => controller.reset(),
         });
@@ -94,13 +95,15 @@ impl Model {
         output
     }
 
-    /// The paper's registers, in the paper's order. Witness has none.
-    #[inline]
-    pub fn visit_registers(&self, visit: impl FnMut(&[u64])) {
+    /// The registers that `last`, the last token, may have changed, each with its place in the
+    /// paper's order. Witness is not the paper's, and shows none.
+    #[inline(always)]
+    pub fn visit_changes(&self, last: Token, mut visit: impl FnMut(usize, u64)) {
+        let mut visit_all = |all: &[u64]| (0..).zip(all).for_each(|(at, &value)| visit(at, value));
         match &self.controller {
-            Controller::Boardstore(controller) => controller.visit_registers(visit),
-            Controller::Replay(controller) => controller.visit_registers(visit),
-            Controller::Summary(controller) => controller.visit_registers(visit),
+            Controller::Boardstore(controller) => controller.visit_changes(last, visit),
+            Controller::Replay(controller) => visit_all(controller.registers().as_flattened()),
+            Controller::Summary(controller) => visit_all(&controller.registers()),
             Controller::Witness(_) => {}
         }
     }

@@ -35,7 +35,7 @@ impl Oracle {
     }
 
     /// The outputs in the clock of `token`, or `None` where they may be anything.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self, token: Token) -> Option<Output> {
         let mut promised = token.kind != Kind::ResetWithSep;
         if let Some(protocol) = &mut self.protocol {

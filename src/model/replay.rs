@@ -57,11 +57,14 @@ impl Replay {
         *self = Self { idx_mask: self.idx_mask, ..Self::default() };
     }
 
-    pub fn visit_registers(&self, mut visit: impl FnMut(&[u64])) {
+    pub fn registers(&self) -> [[u64; 3]; 4] {
+        let fields = |kept: Option<Move>| kept.map_or([0; 3], |m| [1, m.heap as u64, m.size]);
         let (replay, valid) = (self.replay.into(), self.valid.into());
-        visit(&[replay, self.acc, self.prev, valid, self.sig, self.idx]);
-        for kept in [self.sel, self.fnz] {
-            visit(&kept.map_or([0; 3], |Move { heap, size }| [1, heap as u64, size]));
-        }
+        [
+            [replay, self.acc, self.prev],
+            [valid, self.sig, self.idx],
+            fields(self.sel),
+            fields(self.fnz),
+        ]
     }
 }

@@ -26,7 +26,7 @@ impl Summary {
         *self = Self::default();
     }
 
-    pub fn visit_registers(&self, mut visit: impl FnMut(&[u64])) {
-        visit(&[self.acc, self.prev, self.valid.into()]);
+    pub fn registers(&self) -> [u64; 3] {
+        [self.acc, self.prev, self.valid.into()]
     }
 }

@@ -1,5 +1,6 @@
 //! The words of many lanes, and their transposition into one bit of every lane per word.
 
+use multiversion::multiversion;
 use std::ops::Range;
 
 /// One bit of each of `64 * W` lanes.
@@ -35,14 +36,15 @@ impl Field {
 }
 
 /// Some fields for each of `64 * W` lanes.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Frame<const W: usize> {
     /// Lane l's word is `squares[word][l / W][l % W]`; transposed, each row is a plane.
     squares: Vec<[Plane<W>; 64]>,
 }
 
 impl<const W: usize> Frame<W> {
-    pub(super) fn new(fields: &[Field]) -> Self {
+    /// All zero.
+    pub fn new(fields: &[Field]) -> Self {
         let words = fields.last().map_or(0, |field| field.word + 1);
         Self { squares: vec![[[0; W]; 64]; words] }
     }
@@ -64,15 +66,18 @@ impl<const W: usize> Frame<W> {
 
     /// Turns words into planes, and planes back into words.
     pub(super) fn transpose(&mut self) {
-        for square in &mut self.squares {
-            swap_corners::<W, 32>(square);
-            swap_corners::<W, 16>(square);
-            swap_corners::<W, 8>(square);
-            swap_corners::<W, 4>(square);
-            swap_corners::<W, 2>(square);
-            swap_corners::<W, 1>(square);
-        }
+        self.squares.iter_mut().for_each(transpose);
     }
+}
+
+#[multiversion(targets("x86_64+avx2"))]
+fn transpose<const W: usize>(square: &mut [Plane<W>; 64]) {
+    swap_corners::<W, 32>(square);
+    swap_corners::<W, 16>(square);
+    swap_corners::<W, 8>(square);
+    swap_corners::<W, 4>(square);
+    swap_corners::<W, 2>(square);
+    swap_corners::<W, 1>(square);
 }
 
 /// In every tile of `2 * SIDE` rows and columns, swaps the two corners off the diagonal.

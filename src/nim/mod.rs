@@ -54,6 +54,13 @@ pub struct Output {
     pub decision: Option<Decision>,
 }
 
+impl Output {
+    #[inline]
+    pub(crate) fn is_quiet(&self) -> bool {
+        self.sum.is_none() && self.decision.is_none()
+    }
+}
+
 /// Who wins a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
