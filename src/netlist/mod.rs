@@ -6,6 +6,7 @@
 mod builder;
 mod frame;
 mod measure;
+mod memory;
 mod program;
 mod simulator;
 

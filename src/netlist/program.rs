@@ -23,9 +23,8 @@ impl Literal {
         self.0 as usize / 2
     }
 
-    /// All ones if negated.
-    pub fn flip(self) -> u64 {
-        u64::from(self.0 & 1).wrapping_neg()
+    pub fn is_negated(self) -> bool {
+        self.0 & 1 == 1
     }
 }
 
