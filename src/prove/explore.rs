@@ -62,7 +62,7 @@ fn clocks(spec: &Spec) -> usize {
     2 * spec.passes() * (Stream::rows_per_board(spec) + 1) + 48
 }
 
-/// Stops early, with what it has, at `deadline`.
+/// Stops early at `deadline`, and on a huge board once every cover is reached.
 pub fn explore(harness: &Harness, probes: &[Lit], deadline: Instant) -> Exploration {
     let clocks = clocks(&harness.spec) + harness.latency;
     let batches = (WORK / (clocks * harness.aig.size())).clamp(1, MOST_BATCHES);
@@ -98,6 +98,12 @@ pub fn explore(harness: &Harness, probes: &[Lit], deadline: Instant) -> Explorat
                     let seed = seed(lanes.trailing_zeros() as usize);
                     *hit = Some(Hit { clock, seed });
                 }
+            }
+            let mut goals = harness.goals.keys().zip(&hits);
+            if clock * harness.aig.size() > 10 * WORK
+                && goals.all(|(goal, hit)| goal.property().is_some() || hit.is_some())
+            {
+                break;
             }
         }
     }

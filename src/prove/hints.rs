@@ -29,6 +29,7 @@ pub struct Group {
 /// A hint as it stands in a harness.
 #[derive(Default)]
 pub struct Suggestions {
+    pub copies: usize,
     pub groups: Vec<Group>,
     pub lemmas: Vec<Lit>,
 }
@@ -83,8 +84,9 @@ impl Hint {
         let carry = module.inputs.get("carry").map_or(0, Vec::len);
         buses.insert("carry".into(), vec![Lit::FALSE; carry]);
 
-        let mut suggestions = Suggestions::default();
-        for index in 0..self.copies(&harness.spec) {
+        let mut suggestions =
+            Suggestions { copies: self.copies(&harness.spec), ..Suggestions::default() };
+        for index in 0..suggestions.copies {
             let bits = (0..usize::BITS).map(|k| Lit::constant(index >> k & 1 == 1));
             buses.insert("index".into(), bits.collect());
             let mut outputs = module.instantiate(aig, &buses, Lit::FALSE).outputs;

@@ -45,6 +45,8 @@ pub struct Miner<'a> {
 struct Equalities {
     with_constants: Vec<Lit>,
     with_values: Vec<Lit>,
+    /// The groups that some signal equals a value of.
+    fruitful_groups: usize,
 }
 
 impl<'a> Miner<'a> {
@@ -55,11 +57,11 @@ impl<'a> Miner<'a> {
     /// Signals that may add up to an inductive invariant.
     pub fn conjectures(&self, aig: &mut Aig, core: &Instance) -> BTreeSet<Lit> {
         let mut conjectures = BTreeSet::new();
-        for (hint, Suggestions { groups, lemmas }) in self.hints {
+        for (hint, Suggestions { copies, groups, lemmas }) in self.hints {
             let found = self.equalities(aig, &core.registers, groups);
             if *hint == Hint::Stream {
                 conjectures.extend(self.equalities(aig, &core.shallow_gates, groups).with_values);
-            } else if found.with_values.is_empty() {
+            } else if 2 * found.fruitful_groups < *copies {
                 // The core does not keep its state this way.
                 continue;
             }
@@ -80,7 +82,7 @@ impl<'a> Miner<'a> {
             let lanes = zip(&self.samples[&self.premise], &self.samples[&group.when]);
             let clocks = lanes.map(|(premise, when)| premise & when).enumerate();
             let evidence = Evidence(clocks.filter(|&(_, lanes)| lanes != 0).collect());
-            let values = sampled(&group.holds);
+            let (values, before) = (sampled(&group.holds), found.with_values.len());
             for &(signal, contents) in &signals {
                 let mut equals = |value| {
                     let differs = aig.xor(signal, value);
@@ -102,6 +104,7 @@ impl<'a> Miner<'a> {
                     }
                 }
             }
+            found.fruitful_groups += usize::from(found.with_values.len() > before);
         }
         found
     }

@@ -10,7 +10,7 @@ use crate::check::Stream;
 use crate::error::Result;
 use std::time::{Duration, Instant};
 
-/// For lemmas and induction where they are a long shot: a second guess, or a refuted core.
+/// For lemmas and induction where they are a long shot: a second try, or a refuted core.
 const LONG_SHOT: Duration = Duration::from_secs(30);
 /// ABC's bounded search holds every clock in memory.
 const MOST_CLOCKS: usize = 1 << 14;
@@ -32,28 +32,26 @@ pub struct Schedule<'a> {
 
 impl Schedule<'_> {
     pub fn run(&self, search: &mut Search, mut miner: Miner) -> Result<()> {
+        let (started, depth) = (Instant::now(), hints::lag(&search.harness) + 1);
+        let likely = search.refuted().is_empty();
+        self.induce(search, &mut miner, depth, if likely { Duration::MAX } else { LONG_SHOT })?;
+        if likely {
+            // Deeper induction sees through registers that merely delay something.
+            self.induce(search, &mut miner, depth + 2, LONG_SHOT.max(10 * started.elapsed()))?;
+        }
+
         let (spec, latency) = (&search.harness.spec, search.harness.latency);
         let decision = spec.passes() * (Stream::rows_per_board(spec) + 1) + latency;
         let (mut clocks, mut slice) = (decision + 2, Duration::from_secs(2));
-        for round in 0.. {
-            if round < 2 && !self.is_over(search) {
-                let likely = round == 0 && search.refuted().is_empty();
-                self.induce(search, &mut miner, if likely { Duration::MAX } else { LONG_SHOT })?;
-            }
+        while !self.is_over(search) {
             clocks = clocks.min(MOST_CLOCKS);
             self.try_all(search, "bounded search", Engine::Bounded { clocks }, slice)?;
             self.try_all(search, "unbounded search", Engine::Pdr, slice)?;
-            (clocks, slice) = (8 * clocks, slice.saturating_mul(3));
-
-            // A fault in recovery may have spoilt the lemmas of a core that is otherwise right.
-            let goes_on = match search.refuted()[..] {
-                [] => true,
-                [Property::Recovery] => round == 0,
-                _ => false,
-            };
-            if !goes_on || self.is_over(search) {
-                break;
+            if !search.refuted().is_empty() {
+                // A fault in recovery may have spoilt the lemmas of a core that is otherwise right.
+                return self.induce(search, &mut miner, depth + 2, slice);
             }
+            (clocks, slice) = (8 * clocks, slice.saturating_mul(3));
         }
         Ok(())
     }
@@ -63,18 +61,27 @@ impl Schedule<'_> {
         enough || search.open().is_empty() || Instant::now() >= self.deadline
     }
 
-    fn induce(&self, search: &mut Search, miner: &mut Miner, limit: Duration) -> Result<()> {
+    fn induce(
+        &self,
+        search: &mut Search,
+        miner: &mut Miner,
+        depth: usize,
+        limit: Duration,
+    ) -> Result<()> {
+        if self.is_over(search) {
+            return Ok(());
+        }
         (self.progress)("proving lemmas");
         if search.refuted().contains(&Property::Recovery) {
             miner.premise = !search.harness.bit("recovering");
         }
         let mut conjectures = miner.conjectures(&mut search.harness.aig, &search.harness.core);
-        search.prove_lemmas(&conjectures, hints::lag(&search.harness) + 1, limit)?;
+        search.prove_lemmas(&conjectures, depth, limit)?;
         conjectures.retain(|conjecture| !search.lemmas.contains(conjecture));
         miner.doubted = conjectures;
 
         // Long enough to follow a result through the core's pipeline.
-        let clocks = search.harness.latency + 2;
+        let clocks = search.harness.latency + depth + 1;
         self.try_all(search, "induction", Engine::Induction { clocks }, limit)
     }
 
