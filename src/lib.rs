@@ -43,6 +43,8 @@ mod testing;
 mod verilog;
 
 #[cfg(feature = "cli")]
+mod bundle;
+#[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
 mod cosim;

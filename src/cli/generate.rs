@@ -2,6 +2,7 @@
 
 use super::flags::CoreFlags;
 use super::report::{self, Progress, count, row};
+use crate::bundle;
 use crate::check::Checked;
 use crate::design::Core;
 use crate::error::Result;
@@ -15,11 +16,14 @@ use std::path::PathBuf;
 Examples:
   nimhdl gen --variant boardstore --B 8 --N 16
   nimhdl gen --variant witness --N 1024 --out rtl --json
-  nimhdl gen --variant replay --style tuned --rules misere --name nim_core")]
+  nimhdl gen --variant replay --style tuned --rules misere --name nim_core --bundle")]
 pub struct Gen {
     /// The folder to write into
     #[arg(long, value_name = "DIR", default_value = "rtl-out")]
     out: PathBuf,
+    /// Also write a file list, a testbench, formal properties, a FuseSoC core and a datasheet
+    #[arg(long)]
+    bundle: bool,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -36,7 +40,11 @@ impl Gen {
         progress.step("checking it against the model");
         let checked = core.check()?;
         progress.step("writing the Verilog");
-        let files = checked.write(&self.out)?;
+        let files = if self.bundle {
+            bundle::write(&checked, &self.out)
+        } else {
+            checked.write(&self.out)
+        }?;
         drop(progress);
 
         let files: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();

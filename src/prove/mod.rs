@@ -10,7 +10,6 @@
 
 mod abc;
 mod aig;
-#[allow(dead_code)]
 pub mod bundle;
 mod claim;
 mod explore;

@@ -1,12 +1,12 @@
 //! A checked design as text. The printer knows gates and names, and no variant.
 
-mod datasheet;
 mod expression;
+mod facts;
 mod layout;
 mod listing;
 mod vector;
 
-pub use datasheet::Facts;
+pub use facts::Facts;
 
 use crate::check::Checked;
 use crate::error::Result;
