@@ -23,6 +23,8 @@ pub fn files(spec: &Spec) -> Vec<(String, String)> {
     let second_sum = if spec.has(Port::Diff) { pass } else { 0 };
     let port = |port: Port| json!({"name": port.name(), "width": spec.width(port), "present": spec.has(port)});
     let asserted = Property::all(spec).filter(|&property| property != Property::Recovery);
+    // The cover task starts from power-up, and no stream leaves summary's protocol.
+    let covers = Cover::all(spec).filter(|&cover| cover != Cover::Recovery || spec.makes_moves());
     let values = json!({
         "name": name,
         "flags": spec.flags(),
@@ -31,7 +33,7 @@ pub fn files(spec: &Spec) -> Vec<(String, String)> {
         "ports": Port::ALL.map(port),
         "parameters": source.parameters,
         "properties": asserted.map(Property::name).collect::<Vec<_>>(),
-        "covers": Cover::all(spec).map(Cover::name).collect::<Vec<_>>(),
+        "covers": covers.map(Cover::name).collect::<Vec<_>>(),
         "bmc_depth": first_outputs + second_decision,
         "recover_depth": first_outputs + 1,
         "cover_depth": first_outputs + second_sum + 2,
