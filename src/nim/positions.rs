@@ -61,7 +61,7 @@ pub fn parse_table(source: &str, text: &str, limits: Limits) -> Result<Table> {
             let column = fault.column_in(line);
             Error::Input(format!("{source}, line {number}, column {column}: {}", fault.cause))
         };
-        let content = line.split('#').next().unwrap_or(line);
+        let content = without_comment(line);
         if table.positions.is_empty() && is_heading(content) {
             refuse_row_labels(content).map_err(located)?;
             table.heading_lines.push(number);
@@ -80,17 +80,32 @@ pub fn parse_table(source: &str, text: &str, limits: Limits) -> Result<Table> {
     Ok(table)
 }
 
-/// Words, as opposed to a position with a slip in it: a letter first, and not mostly numbers.
+/// What a spreadsheet puts in a cell whose formula failed. It is no comment.
+const CELL_ERRORS: [&str; 8] =
+    ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
+
+fn without_comment(line: &str) -> &str {
+    let is_comment = |&at: &usize| !CELL_ERRORS.iter().any(|error| line[at..].starts_with(error));
+    &line[..line.match_indices('#').map(|(at, _)| at).find(is_comment).unwrap_or(line.len())]
+}
+
+/// Words, as opposed to a position with a slip in it: no number first, and not mostly numbers.
 fn is_heading(line: &str) -> bool {
-    let words = line.split(|c: char| !c.is_alphanumeric());
-    let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
-    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit());
-    let numbers = words.iter().filter(|word| is_number(word)).count();
-    match words[..] {
-        [] => false,
-        [first, ..] if is_number(first) => false,
-        [first, ..] => 2 * numbers <= words.len() || (first.len() > 1 && cells(line).len() == 1),
+    let mut parts = cells(line);
+    parts.retain(|cell| !cell.is_empty());
+    let is_table = parts.len() > 1;
+    if let [only] = parts[..] {
+        parts = only.split_whitespace().collect();
     }
+    let is_number =
+        |part: &&str| part.trim_start_matches(['-', '−', '+', '.']).starts_with(char::is_numeric);
+    let numbers = parts.iter().copied().filter(is_number).count();
+    // Half will do for "Week 12" and "Nim games, 2026", but "x,4" is a slip.
+    let is_title = |first: &str| !is_table || first.contains(' ');
+    parts.first().is_some_and(|first| {
+        let few = 2 * numbers < parts.len() || (2 * numbers == parts.len() && is_title(first));
+        few && !is_number(first) && !first.starts_with('#')
+    })
 }
 
 fn refuse_row_labels(heading: &str) -> Reading<'_, ()> {
@@ -168,7 +183,7 @@ fn heap(word: &str, bits: usize) -> Reading<'_, u64> {
         return refuse("is negative: a heap holds 0 or more stones");
     }
     if digits.is_empty() || !digits.bytes().all(|c| c.is_ascii_digit()) {
-        return refuse("is no whole number: write a heap in plain digits, and # before a comment");
+        return refuse("is no whole number: write a heap in plain digits, or # before a remark");
     }
     if digits.len() == 3 && digits.starts_with('0') {
         return refuse("could end a number like 1,024: drop the separator or the leading zero");
@@ -201,7 +216,7 @@ mod tests {
             "\"3,4,6\"\n\"1 2\"",
             "\"3\" \"4\" \"6\"\n[1, 2]",
             "Nim positions, 2026\n\nheap 0,heap 1,heap 2\n3.0,4.0,6.0\n+1, 2",
-            "Week 12 2026\nsep=;\nh1;h2;h3\n3;4;6\n01;02",
+            "Week 12\nsep=;\nh1;h2;h3\n3;4;6\n01;02",
         ] {
             let table = parse_table("f", text, LIMITS).unwrap();
             assert_eq!(table.positions, [vec![3, 4, 6], vec![1, 2]], "{text:?}");
@@ -216,6 +231,9 @@ mod tests {
             ("1 2 3 4 5", "line 1, column 9", "more than 4 heaps"),
             ("1,,2", "line 1, column 3", "blank"),
             ("x,4,6\n1,2", "line 1, column 1", "no whole number"),
+            ("h0,h1\nn/a,4\n1,2", "line 2, column 1", "no whole number"),
+            ("1,2,#N/A", "line 1, column 5", "no whole number"),
+            ("#REF!\n1,2", "line 1, column 1", "no whole number"),
             ("1,2\ntotal", "line 2, column 1", "no whole number"),
             ("1,2.5", "line 1, column 3", "no whole number"),
             ("1.000", "line 1, column 1", "no whole number"),

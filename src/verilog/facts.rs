@@ -93,6 +93,9 @@ fn resets(spec: &Spec) -> String {
     let mut text = "Never raise tok_row and tok_sep together. tok_reset wins over either, and \
                     recovers from any register contents; the core powers up as after a reset."
         .to_owned();
+    if spec.makes_moves() && !spec.is_certified() {
+        text += " After a pass that breaks the protocol, the outputs mean nothing until a reset.";
+    }
     if spec.latency() > 0 {
         text += " A reset does not cancel a result whose separator came before it.";
     }
