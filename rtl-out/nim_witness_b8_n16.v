@@ -9,8 +9,9 @@
 // after their separator, and mean nothing without their strobe.
 //
 // Never raise tok_row and tok_sep together. tok_reset wins over either, and recovers from any
-// register contents; the core powers up as after a reset. A reset does not cancel a result whose
-// separator came before it.
+// register contents; the core powers up as after a reset. After a pass that breaks the protocol,
+// the outputs mean nothing until a reset. A reset does not cancel a result whose separator came
+// before it.
 //
 // This controller is nimhdl's own; Lean proves nothing about it. The circuit was simulated against
 // a word-level model before it was printed; `nimhdl prove` with the same flags proves this text.
