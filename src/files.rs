@@ -7,10 +7,19 @@ use std::{fs, io};
 
 /// Replaces `path` in one step, so that no reader ever sees half a file.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    replace(path, contents.as_ref()).map_err(|cause| {
-        let path = path.display();
-        Error::Input(format!("cannot write {path}: {cause}; choose another place"))
-    })
+    replace(path, contents.as_ref()).map_err(|cause| cannot_write(path, &cause))
+}
+
+/// Removes a file, if there is one.
+pub fn remove(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(cause) if cause.kind() != io::ErrorKind::NotFound => Err(cannot_write(path, &cause)),
+        _ => Ok(()),
+    }
+}
+
+pub fn cannot_write(path: &Path, cause: &io::Error) -> Error {
+    Error::Input(format!("cannot write {}: {cause}; choose another place", path.display()))
 }
 
 fn replace(path: &Path, contents: &[u8]) -> io::Result<()> {

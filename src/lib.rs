@@ -50,6 +50,8 @@ mod cli;
 mod cosim;
 #[cfg(feature = "cli")]
 mod fpga;
+#[cfg(feature = "cli")]
+mod game;
 #[cfg(any(all(test, feature = "cli"), feature = "mutation"))]
 #[doc(hidden)]
 pub mod mutation;

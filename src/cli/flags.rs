@@ -3,11 +3,14 @@
 use super::report::{self, Progress};
 use crate::design::Core;
 use crate::error::{Error, Result};
+use crate::fpga::board::Board;
 use crate::model::Protocol;
+use crate::nim::positions::{Limits, parse_position};
 use crate::nim::{Rules, Token};
 use crate::spec::{Spec, Style, Variant};
 use crate::subject::{Parameter, Subject};
 use clap::Args;
+use std::fmt;
 use std::path::PathBuf;
 
 #[derive(Args, Clone)]
@@ -16,7 +19,7 @@ pub struct CoreFlags {
     /// The controller [default: boardstore]
     #[arg(long, ignore_case = true)]
     pub variant: Option<Variant>,
-    /// Bits per heap, 1 to 64 [default: 8]
+    /// Bits per heap, 1 to 64 [default: 8, or what suits a game]
     #[arg(
         long = "B",
         visible_alias = "bits",
@@ -25,7 +28,7 @@ pub struct CoreFlags {
         allow_negative_numbers = true
     )]
     pub bits: Option<usize>,
-    /// Heaps: up to 1024 for boardstore, 1048576 for the others [default: 16]
+    /// Heaps: up to 1024 for boardstore, 1048576 for the others [default: 16, or what suits a game]
     #[arg(
         long = "N",
         visible_alias = "heaps",
@@ -50,8 +53,23 @@ impl CoreFlags {
         self.spec_or(8, 16)
     }
 
+    /// The core for a game, and the position if one is given. Where the flags set no size it is
+    /// the `usual` one, or as much more as the position needs.
+    pub fn game(
+        &self,
+        usual: (usize, usize),
+        position: Option<&str>,
+    ) -> Result<(Spec, Option<Vec<u64>>)> {
+        let spec = self.spec_or(usual.0, usual.1)?;
+        let Some(text) = position else { return Ok((spec, None)) };
+        let (bits, heaps) = (self.bits.unwrap_or(64), self.heaps.unwrap_or(usize::MAX));
+        let position = parse_position(text, Limits { bits, heaps })?;
+        let needed = position.iter().fold(1, |all, heap| all | heap).ilog2() as usize + 1;
+        Ok((self.spec_or(usual.0.max(needed), usual.1.max(position.len()))?, Some(position)))
+    }
+
     /// The chosen core, with these sizes where none are given.
-    pub fn spec_or(&self, bits: usize, heaps: usize) -> Result<Spec> {
+    fn spec_or(&self, bits: usize, heaps: usize) -> Result<Spec> {
         let (bits, heaps) = (self.bits.unwrap_or(bits), self.heaps.unwrap_or(heaps));
         let mut spec = Spec::new(self.variant.unwrap_or_default(), bits, heaps)?;
         if let Some(style) = self.style {
@@ -87,6 +105,34 @@ impl RtlFlags {
         }
         let latency = self.latency.map_or(spec.latency(), usize::from);
         Subject::own(spec, &self.rtl, &self.parameters, latency)
+    }
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Board")]
+pub struct BoardFlags {
+    /// A name from `nimhdl boards`, or a .toml file of your own
+    #[arg(long, value_name = "NAME|FILE")]
+    board: PathBuf,
+    /// The build's folder [default: build/<board>]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+}
+
+impl BoardFlags {
+    /// The board, and its build's folder.
+    pub fn find(&self) -> Result<(Board, PathBuf)> {
+        let board = Board::find(&self.board)?;
+        let folder = self.out.clone().unwrap_or(board.usual_folder());
+        Ok((board, folder))
+    }
+}
+
+/// As they would be typed again.
+impl fmt::Display for BoardFlags {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "--board {}", report::quoted(&self.board))?;
+        self.out.iter().try_for_each(|folder| write!(f, " --out {}", report::quoted(folder)))
     }
 }
 

@@ -1,9 +1,13 @@
 //! The command line: one file per command, flags in and a table or JSON out.
 
+mod boards;
+mod build;
 mod completions;
 mod cosim;
 mod doctor;
+mod emulate;
 mod flags;
+mod flash;
 mod generate;
 mod prove;
 mod report;
@@ -44,6 +48,10 @@ enum Command {
     Cosim(cosim::Cosim),
     Prove(prove::Prove),
     Synth(synth::Synth),
+    Build(build::Build),
+    Flash(flash::Flash),
+    Emulate(emulate::Emulate),
+    Boards(boards::Boards),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
 }
@@ -57,6 +65,10 @@ impl Command {
             Self::Cosim(command) => command.run(),
             Self::Prove(command) => command.run(),
             Self::Synth(command) => command.run(),
+            Self::Build(command) => command.run(),
+            Self::Flash(command) => command.run(),
+            Self::Emulate(command) => command.run(),
+            Self::Boards(command) => command.run(),
             Self::Doctor(command) => command.run(),
             Self::Completions(command) => command.run(),
         }

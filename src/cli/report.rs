@@ -7,6 +7,7 @@ use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// Prints a result. A reader that has had enough, such as `head`, is no error.
@@ -51,6 +52,12 @@ pub fn row(label: &str, value: impl Display) -> [String; 2] {
 /// A number with its thousands set apart.
 pub fn count(number: impl TryInto<u64>) -> HumanCount {
     HumanCount(number.try_into().unwrap_or(u64::MAX))
+}
+
+/// A path as a shell must be given it.
+pub fn quoted(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    shlex::try_quote(&text).map_or(text.to_string(), Into::into)
 }
 
 /// The cases that a check reached, as rows.

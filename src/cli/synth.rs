@@ -3,7 +3,8 @@
 use super::flags::{CoreFlags, RtlFlags};
 use super::report::{self, Progress, count, row};
 use crate::error::Result;
-use crate::fpga::synth::{Device, synthesise};
+use crate::fpga::Device;
+use crate::fpga::synth::synthesise;
 use serde_json::json;
 
 /// Measure a core's area and clock on an iCE40, with a register on every port

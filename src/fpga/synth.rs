@@ -1,5 +1,7 @@
 //! Area and clock of a core alone, by the stock flow.
 
+use super::Device;
+use super::device::Facts;
 use crate::error::{Error, Result};
 use crate::subject::Subject;
 use crate::template;
@@ -7,30 +9,6 @@ use crate::tools::nextpnr::Usage;
 use crate::tools::{Tool, Workspace};
 use serde::Serialize;
 use serde_json::json;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Device {
-    Hx1k,
-    #[default]
-    Hx8k,
-    Up5k,
-}
-
-impl Device {
-    /// Its name, its largest package, and that package's pins for the user.
-    fn facts(self) -> (&'static str, &'static str, usize) {
-        match self {
-            Self::Hx1k => ("hx1k", "tq144", 96),
-            Self::Hx8k => ("hx8k", "ct256", 206),
-            Self::Up5k => ("up5k", "sg48", 39),
-        }
-    }
-
-    pub fn name(self) -> &'static str {
-        self.facts().0
-    }
-}
 
 #[derive(Serialize)]
 pub struct Synthesis {
@@ -48,7 +26,7 @@ pub fn synthesise(
     announce: impl Fn(&str),
 ) -> Result<Synthesis> {
     let (yosys, nextpnr) = (Tool::YOSYS.find()?, Tool::NEXTPNR_ICE40.find()?);
-    let (name, package, pins) = device.facts();
+    let Facts { name, largest_package: package, pins, .. } = device.facts();
     let workspace = Workspace::temporary()?;
     let (wrapper, ports_shifted) = registered(subject, pins);
     workspace.write("sim-registered.v", wrapper)?;

@@ -38,7 +38,7 @@ tools! {
     CXX: "g++", Some("g++"), ["--version"], "cosim, emulate";
     IVERILOG: "iverilog", Some("iverilog"), ["-V"], "cosim --simulator icarus";
     VVP: "vvp", Some("iverilog"), ["-V"], "cosim --simulator icarus";
-    YOSYS: "yosys", Some("yosys"), ["-V"], "prove, synth, build";
+    YOSYS: "yosys", Some("yosys"), ["-V"], "prove, synth, build, emulate";
     YOSYS_ABC: "yosys-abc", Some("yosys"), ["-s", "-q", "version"], "prove";
     NEXTPNR_ICE40: "nextpnr-ice40", Some("nextpnr-ice40"), ["--version"], "synth, build";
     ICEPACK: "icepack", Some("fpga-icestorm"), [], "build";

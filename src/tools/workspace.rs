@@ -42,8 +42,9 @@ impl Workspace {
     }
 
     /// A folder of the user's, which stays.
-    pub fn at(folder: &Path) -> Self {
-        Self { folder: folder.to_owned(), disposable: Cell::new(false) }
+    pub fn at(folder: &Path) -> Result<Self> {
+        fs::create_dir_all(folder).map_err(|cause| files::cannot_write(folder, &cause))?;
+        Ok(Self { folder: folder.to_owned(), disposable: Cell::new(false) })
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -58,6 +59,10 @@ impl Workspace {
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> Result<()> {
         files::write(&self.path(name), contents)
+    }
+
+    pub fn remove(&self, names: &[&str]) -> Result<()> {
+        names.iter().try_for_each(|name| files::remove(&self.path(name)))
     }
 
     /// A file that a tool should have written.

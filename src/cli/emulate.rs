@@ -1,0 +1,50 @@
+//! `emulate`.
+
+use super::flags::BoardFlags;
+use crate::error::Result;
+
+/// Run the built bitstream under Verilator, with its serial port as a pseudo-terminal
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nimhdl build --board icestick && nimhdl emulate --board icestick
+  nimhdl emulate --board my.toml --out bitstreams/mine")]
+pub struct Emulate {
+    #[command(flatten)]
+    board: BoardFlags,
+}
+
+impl Emulate {
+    #[cfg(unix)]
+    pub fn run(self) -> Result<()> {
+        use super::report::{self, Progress};
+        use crate::fpga::emulator::VirtualBoard;
+        use crate::fpga::emulator::terminal::Terminal;
+        use crate::fpga::record::Record;
+        use crate::game::BAUD;
+
+        let (board, folder) = self.board.find()?;
+        let record = Record::find(&board, &folder)?;
+        let progress = Progress::start();
+        let mut emulated =
+            VirtualBoard::load(&board, &record.bitstream, &|step| progress.step(step))?;
+        drop(progress);
+
+        let mut terminal = Terminal::open()?;
+        let port = terminal.path();
+        report::print(&port)?;
+        report::note(format_args!(
+            "A virtual {} runs {} on that port, until Ctrl-C. In another terminal:\n  \
+             picocom -b {BAUD} {port}\n  nimhdl play --port {port}",
+            board.name,
+            record.core.escape_debug()
+        ));
+        match terminal.serve(&mut emulated)? {}
+    }
+
+    #[cfg(not(unix))]
+    pub fn run(self) -> Result<()> {
+        self.board.find()?;
+        Err(crate::Error::Tool("emulate needs pseudo-terminals: run it under WSL".into()))
+    }
+}

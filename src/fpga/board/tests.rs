@@ -1,0 +1,63 @@
+use super::*;
+
+const SMALLEST: &str = r#"
+device = "up5k"
+package = "sg48"
+clock = { pin = 35, mhz = 12 }
+serial = { rx = 6, tx = 9 }
+"#;
+
+#[test]
+fn the_boards_with_buttons_show_four_heaps_of_four_bits_or_more() {
+    let panels = Board::built_in().filter_map(|board| Some((board.panel()?, board.name)));
+    assert_eq!(
+        Vec::from_iter(panels),
+        [
+            (Panel { bits: 4, heaps: 4 }, "icebreaker".into()),
+            (Panel { bits: 4, heaps: 16 }, "goboard".into())
+        ]
+    );
+}
+
+#[test]
+fn every_built_in_board_shows_life_and_both_winners() {
+    for board in Board::built_in() {
+        for role in [Role::Alive, Role::YouWin, Role::MachineWins] {
+            assert!(board.led_for(role).is_some(), "{}: {role:?}", board.name);
+        }
+    }
+}
+
+#[test]
+fn other_spellings_give_the_same_board() {
+    let clean = Board::parse("b", SMALLEST).unwrap();
+    for (from, to) in
+        [("\n", "\r\n"), ("35", "\"35\""), ("= 6", "= '06'"), ("12", "12.0"), ("sg48", "SG48")]
+    {
+        assert_eq!(Board::parse("b", &SMALLEST.replace(from, to)), Ok(clean.clone()), "{to}");
+    }
+}
+
+#[test]
+fn a_fault_is_named() {
+    let buttons = "9 }\n[buttons]\nnext.pin = 1\ntake.pin = 2\ndone.pin = 3\nnew.pin = 4\n#";
+    for (from, to, cause) in [
+        ("up5k", "ecp5", "expected one of `hx1k`"),
+        ("sg48", "sg48; rm x", "no package"),
+        ("35", "\"35\\nset_io x 1\"", "no pin"),
+        ("35", "-1", "no pin"),
+        ("35", "6", "pin 6 is both clk and rx"),
+        ("12", "12000000", "in MHz"),
+        ("12", "nan", "in MHz"),
+        ("12", "3.5", "error of 1.3%"),
+        ("tx", "txd", "unknown field `txd`"),
+        ("package", "# package", "missing field `package`"),
+        ("9 }", "9 }\nleds = [{ pin = 1, shows = ['won'] }]", "cannot show \"won\""),
+        ("9 }", "9 }\ndigits = { heap = [1], size = [2] }", "seven pins"),
+        ("9 }", "9 }\nprogrammers = []", "is empty"),
+        ("9 }", buttons, "something to show"),
+    ] {
+        let error = Board::parse("b", &SMALLEST.replace(from, to)).unwrap_err();
+        assert!(error.contains(cause), "{error}");
+    }
+}

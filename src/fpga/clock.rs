@@ -1,0 +1,60 @@
+//! A board's clock, and the times that the shell counts out from it.
+
+use crate::game::BAUD;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// A frequency from which the baud rate can be divided.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Clock(f64);
+
+/// A frame survives about 4.5% between the two ends, and most of that is left to the host.
+const MOST_BAUD_ERROR: f64 = 0.01;
+
+impl TryFrom<f64> for Clock {
+    type Error = String;
+
+    fn try_from(mhz: f64) -> Result<Self, String> {
+        // Above, the UART's counters are too short; below, it cannot find the middle of a bit.
+        if !(3.0..=100.0).contains(&mhz) {
+            return Err(format!("the clock is {mhz} MHz: give it in MHz, from 3 to 100"));
+        }
+        let clock = Self(mhz);
+        let error = (clock.exactly_per_bit() / clock.per_bit() as f64 - 1.0).abs();
+        if error > MOST_BAUD_ERROR {
+            return Err(format!(
+                "{clock} divides to {BAUD} baud with an error of {:.1}%, and {}% is the most: \
+                 use another clock; any from 6 MHz will do",
+                100.0 * error,
+                100.0 * MOST_BAUD_ERROR
+            ));
+        }
+        Ok(clock)
+    }
+}
+
+impl fmt::Display for Clock {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} MHz", self.0)
+    }
+}
+
+impl Clock {
+    pub fn mhz(self) -> f64 {
+        self.0
+    }
+
+    pub fn exactly_per_bit(self) -> f64 {
+        self.0 * 1e6 / f64::from(BAUD)
+    }
+
+    pub fn per_bit(self) -> u64 {
+        self.exactly_per_bit().round() as u64
+    }
+
+    /// The clocks that last at least this long.
+    pub fn within(self, microseconds: f64) -> u64 {
+        (self.0 * microseconds).ceil() as u64
+    }
+}

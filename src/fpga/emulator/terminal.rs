@@ -1,0 +1,63 @@
+//! A virtual board's serial port, as a pseudo-terminal.
+
+use super::VirtualBoard;
+use crate::error::{Error, Result};
+use serialport::{SerialPort, TTYPort};
+use std::convert::Infallible;
+use std::fmt::Display;
+use std::io::{ErrorKind, Read, Write};
+use std::time::Duration;
+
+/// The bytes, or idle byte times, that are simulated between two looks at the terminal.
+const SLICE: usize = 8;
+/// After this many silent slices, 20 ms, nothing more happens until the user types.
+const SLICES_TO_REST: usize = 30;
+const REST: Duration = Duration::from_secs(60);
+
+pub struct Terminal {
+    ours: TTYPort,
+    /// Held open, so that programs can come and go.
+    theirs: TTYPort,
+}
+
+fn broke(cause: impl Display) -> Error {
+    Error::Tool(format!("the pseudo-terminal failed: {cause}"))
+}
+
+impl Terminal {
+    pub fn open() -> Result<Self> {
+        let (ours, theirs) = TTYPort::pair().map_err(broke)?;
+        Ok(Self { ours, theirs })
+    }
+
+    /// For other programs to open.
+    pub fn path(&self) -> String {
+        self.theirs.name().unwrap_or_default()
+    }
+
+    pub fn serve(&mut self, board: &mut VirtualBoard) -> Result<Infallible> {
+        let mut silent = 0;
+        loop {
+            let mut typed = [0; SLICE];
+            let patience = if silent < SLICES_TO_REST { Duration::ZERO } else { REST };
+            self.ours.set_timeout(patience).map_err(broke)?;
+            let count = match self.ours.read(&mut typed) {
+                Err(cause) if cause.kind() == ErrorKind::TimedOut => 0,
+                read => read.map_err(broke)?,
+            };
+            match count {
+                0 => board.wait(SLICE)?,
+                _ => board.send(&typed[..count])?,
+            }
+            let sent = board.take_received();
+            silent = if count + sent.len() == 0 { silent + 1 } else { 0 };
+
+            // As on a wire, what nobody reads is lost.
+            self.ours.set_timeout(Duration::ZERO).map_err(broke)?;
+            match self.ours.write_all(&sent) {
+                Err(cause) if cause.kind() != ErrorKind::TimedOut => return Err(broke(cause)),
+                _ => {}
+            }
+        }
+    }
+}

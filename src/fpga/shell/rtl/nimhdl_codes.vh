@@ -1,0 +1,22 @@
+// What a line asks for, and what the board answers. A code that the referee has no use for passes
+// through it, and every code that reaches the printer is the number of a text.
+
+/* verilator lint_off UNUSEDPARAM */
+localparam [3:0] SHOW      = 4'd0;
+localparam [3:0] HELP      = 4'd1;
+localparam [3:0] NEW       = 4'd2;   // the drafted position
+localparam [3:0] RESTART   = 4'd3;   // the built-in position
+localparam [3:0] TAKE      = 4'd4;
+localparam [3:0] GO        = 4'd5;
+localparam [3:0] MOVED     = 4'd6;   // the machine has
+
+localparam [3:0] UNKNOWN   = 4'd7;
+localparam [3:0] TOO_LARGE = 4'd8;
+localparam [3:0] TOO_MANY  = 4'd9;
+localparam [3:0] NO_STONES = 4'd10;
+localparam [3:0] TOO_LONG  = 4'd11;
+localparam [3:0] LOST      = 4'd12;
+localparam [3:0] ILLEGAL   = 4'd13;
+localparam [3:0] LATE_GO   = 4'd14;
+localparam [3:0] GAME_OVER = 4'd15;
+/* verilator lint_on UNUSEDPARAM */

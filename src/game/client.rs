@@ -1,0 +1,124 @@
+//! The host's end of a board's serial port.
+
+use super::{Answer, BAUD};
+use crate::error::{Error, Result};
+use serialport::SerialPort;
+use std::io::{self, ErrorKind};
+use std::time::{Duration, Instant};
+
+const PROMPT: &str = "\r\n> ";
+/// An adapter holds bytes back for 16 ms, and an emulated board is slower still.
+const LONGEST_SILENCE: Duration = Duration::from_secs(3);
+const POLL: Duration = Duration::from_millis(10);
+/// The echo of the longest line and its answer take about 4 kB.
+const MOST_BYTES: usize = 16 * 1024;
+const LONGEST_EXCHANGE: Duration = Duration::from_secs(30);
+
+pub struct Client {
+    path: String,
+    port: Box<dyn SerialPort>,
+    unread: String,
+}
+
+impl Client {
+    /// Opens the port, and leaves the board at a fresh prompt with its game untouched.
+    pub fn open(path: &str) -> Result<Self> {
+        // A pseudo-terminal refuses DTR, and stays locked if an exclusive user is killed.
+        let settings = serialport::new(path, BAUD).preserve_dtr_on_open().exclusive(false);
+        let port = settings.timeout(POLL).open().map_err(|cause| {
+            Error::Tool(format!(
+                "cannot open {path}: {cause}; check that the board is plugged in, that this is its \
+                 port (`nimhdl boards`), and that you may use it (the group dialout)"
+            ))
+        })?;
+        let mut client = Self { path: path.into(), port, unread: String::new() };
+        // This spoils any half-typed line, and no earlier echo in the buffers looks like it.
+        client.answer(&format!("#{}", fastrand::u16(..)))?;
+        Ok(client)
+    }
+
+    pub fn path(&self) -> &str {
+        &self.path
+    }
+
+    /// Sends a line. Whatever comes before its echo is dropped.
+    pub fn answer(&mut self, line: &str) -> Result<Answer> {
+        let line: String = line.chars().map(as_echoed).collect();
+        self.port.set_timeout(LONGEST_SILENCE).map_err(|cause| self.lost(&cause.into()))?;
+        self.port.write_all(format!("{line}\r").as_bytes()).map_err(|cause| self.lost(&cause))?;
+        self.port.set_timeout(POLL).map_err(|cause| self.lost(&cause.into()))?;
+
+        let (started, mut heard) = (Instant::now(), Instant::now());
+        while heard.elapsed() < LONGEST_SILENCE && started.elapsed() < LONGEST_EXCHANGE {
+            if self.listen()? {
+                heard = Instant::now();
+            }
+            while let Some((echo, answer)) = self.next_reply() {
+                // A long line is echoed only in part, and a button may cut the echo in two.
+                let in_part =
+                    !echo.is_empty() && (line.starts_with(&echo) || line.ends_with(&echo));
+                if echo.ends_with(&line) || in_part && matches!(answer, Answer::Refused(_)) {
+                    return Ok(answer);
+                }
+            }
+        }
+        Err(self.no_game())
+    }
+
+    /// An answer that nobody here asked for: the board's buttons were used.
+    pub fn news(&mut self) -> Result<Option<Answer>> {
+        self.listen()?;
+        Ok(self.next_reply().map(|(_, answer)| answer))
+    }
+
+    /// Whether anything arrived.
+    fn listen(&mut self) -> Result<bool> {
+        let mut bytes = [0; 4096];
+        match self.port.read(&mut bytes) {
+            Ok(0) => Err(self.lost(&ErrorKind::UnexpectedEof.into())),
+            Ok(_) if self.unread.len() > MOST_BYTES => Err(self.no_game()),
+            Ok(count) => {
+                self.unread += &String::from_utf8_lossy(&bytes[..count]);
+                Ok(true)
+            }
+            Err(cause) if matches!(cause.kind(), ErrorKind::TimedOut | ErrorKind::Interrupted) => {
+                Ok(false)
+            }
+            Err(cause) => Err(self.lost(&cause)),
+        }
+    }
+
+    /// The echo and the answer before the first prompt.
+    fn next_reply(&mut self) -> Option<(String, Answer)> {
+        // The board's text is shown on a terminal, which must not obey it.
+        let harmless = |line: &str| line.chars().map(as_echoed).collect::<String>();
+        let (reply, rest) = self.unread.split_once(PROMPT)?;
+        let lines: Vec<_> = reply.split("\r\n").map(harmless).collect();
+        let answer = Answer::read(&Vec::from_iter(lines[1..].iter().map(String::as_str)));
+        self.unread = rest.into();
+        Some((lines[0].clone(), answer))
+    }
+
+    fn lost(&self, cause: &io::Error) -> Error {
+        Error::Tool(format!(
+            "lost the board on {} ({cause}): plug it in and start again",
+            self.path
+        ))
+    }
+
+    fn no_game(&self) -> Error {
+        Error::Tool(format!(
+            "no game answers on {}: flash the board, close other terminal programs, and if the \
+             board has two ports, try the second",
+            self.path
+        ))
+    }
+}
+
+fn as_echoed(typed: char) -> char {
+    match typed {
+        '\t' => ' ',
+        ' '..='~' => typed,
+        _ => '#',
+    }
+}

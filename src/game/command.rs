@@ -1,0 +1,83 @@
+//! What the user types.
+
+use super::Taking;
+use crate::nim::positions::Limits;
+use crate::nim::{Rules, largest};
+use std::fmt;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Command {
+    Show,
+    Help,
+    /// With no heaps, the built-in position.
+    New(Vec<u64>),
+    Take(Taking),
+    Go,
+}
+
+impl Command {
+    /// Accepts just the lines that the board does. An error is the cause to show.
+    pub fn parse(line: &str, limits: Limits) -> Result<Self, String> {
+        let unknown = || "unknown command, try ?".to_owned();
+        let same_run = |a: &u8, b: &u8| {
+            [u8::is_ascii_alphabetic, u8::is_ascii_digit].iter().any(|is| is(a) && is(b))
+        };
+        let line = line.to_ascii_lowercase();
+        let runs = line.as_bytes().chunk_by(same_run);
+        let words: Vec<_> = runs.filter(|run| !matches!(run, [b' ' | b',' | b'\t'])).collect();
+
+        let abbreviates = |word: &[u8], whole: &str| whole.as_bytes().starts_with(word);
+        let number = |word: &[u8], most: u64| match str::from_utf8(word) {
+            Ok(digits) if word[0].is_ascii_digit() => (digits.parse().ok())
+                .filter(|&number| number <= most)
+                .ok_or(format!("number too large: the most is {most}")),
+            _ => Err(unknown()),
+        };
+        let size = |word: &&[u8]| number(word, largest(limits.bits));
+        match &words[..] {
+            [] => Ok(Self::Show),
+            [word] if abbreviates(word, "help") || word == b"?" => Ok(Self::Help),
+            [word] if abbreviates(word, "go") => Ok(Self::Go),
+            [word, heaps @ ..] if abbreviates(word, "new") => {
+                let heaps = heaps.iter().map(size).collect::<Result<Vec<_>, _>>()?;
+                match heaps.len() <= limits.heaps {
+                    true => Ok(Self::New(heaps)),
+                    false => Err(format!("too many heaps: the most is {}", limits.heaps)),
+                }
+            }
+            [word, stones, between @ .., heap]
+                if abbreviates(word, "take") && between.iter().all(|w| abbreviates(w, "from")) =>
+            {
+                let (stones, heap) = (size(stones)?, number(heap, usize::MAX as u64)? as usize);
+                Ok(Self::Take(Taking { stones, heap }))
+            }
+            _ => Err(unknown()),
+        }
+    }
+}
+
+impl fmt::Display for Command {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Show => Ok(()),
+            Self::Help => f.write_str("help"),
+            Self::Go => f.write_str("go"),
+            Self::Take(taking) => write!(f, "{taking}"),
+            Self::New(heaps) => {
+                f.write_str("new")?;
+                heaps.iter().try_for_each(|heap| write!(f, " {heap}"))
+            }
+        }
+    }
+}
+
+pub fn help(rules: Rules) -> String {
+    format!(
+        "new 3 4 6      a new game; n 3 4 6, or just n\n\
+         take 2 from 1  2 stones from heap 1; t 2 1\n\
+         go             the machine starts; g\n\
+         enter          the position, from heap 0\n\
+         the last stone {}",
+        if rules == Rules::Normal { "wins" } else { "loses" }
+    )
+}

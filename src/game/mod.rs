@@ -1,0 +1,117 @@
+//! The serial game in Rust: its commands and answers, a referee, and a client for a real board.
+
+mod answer;
+mod client;
+mod command;
+#[cfg(test)]
+mod tests;
+
+pub use answer::{Answer, Player, Taking, Turn};
+pub use client::Client;
+pub use command::Command;
+
+use crate::error::{Error, Result};
+use crate::nim::positions::Limits;
+use crate::nim::{Decision, Rules, largest};
+use crate::spec::Spec;
+
+pub const BAUD: u32 = 115_200;
+const USUAL_POSITION: [u64; 3] = [3, 4, 5];
+
+/// Holds a position and applies the rules. Like the shell, it has no strategy.
+#[derive(Clone, Debug)]
+pub struct Game {
+    limits: Limits,
+    rules: Rules,
+    built_in: Vec<u64>,
+    heaps: Vec<u64>,
+    last_mover: Option<Player>,
+}
+
+impl Game {
+    /// A game at `position`, which is within the core's limits, or else at the usual one.
+    pub fn new(spec: &Spec, position: Option<&[u64]>) -> Result<Self> {
+        if !spec.makes_moves() {
+            return Err(Error::Input(
+                "summary makes no move, so it cannot play: \
+                 choose the variant boardstore, replay or witness"
+                    .into(),
+            ));
+        }
+        let usual = USUAL_POSITION.map(|heap| heap.min(largest(spec.bits())));
+        let mut heaps = position.unwrap_or(&usual).to_vec();
+        heaps.resize(spec.heaps(), 0);
+        if heaps.iter().all(|&heap| heap == 0) {
+            return Err(Error::Input("the position has no stones: write it like 3,4,5".into()));
+        }
+        let (limits, rules) = (spec.limits(), spec.rules());
+        Ok(Self { limits, rules, built_in: heaps.clone(), heaps, last_mover: None })
+    }
+
+    pub fn heaps(&self) -> &[u64] {
+        &self.heaps
+    }
+
+    /// Carries out one typed line. `machine` is asked when it is its turn.
+    pub fn answer(&mut self, line: &str, machine: impl FnOnce(&[u64]) -> Decision) -> Answer {
+        let outcome = Command::parse(line, self.limits).and_then(|command| match command {
+            Command::Help => Ok(Answer::Text(command::help(self.rules))),
+            Command::Show => Ok(self.turn(None)),
+            Command::New(heaps) => self.begin(heaps).map(|()| self.turn(None)),
+            Command::Go if self.last_mover.is_some() => Err("go must come first".into()),
+            Command::Go => self.machine_moves(machine),
+            Command::Take(taking) => {
+                self.take(Player::You, taking).and_then(|()| self.machine_moves(machine))
+            }
+        });
+        outcome.unwrap_or_else(Answer::Refused)
+    }
+
+    fn begin(&mut self, mut heaps: Vec<u64>) -> std::result::Result<(), String> {
+        if heaps.is_empty() {
+            heaps.clone_from(&self.built_in);
+        } else if heaps.iter().all(|&heap| heap == 0) {
+            return Err("no stones".into());
+        }
+        heaps.resize(self.limits.heaps, 0);
+        (self.heaps, self.last_mover) = (heaps, None);
+        Ok(())
+    }
+
+    fn take(&mut self, player: Player, taking: Taking) -> std::result::Result<(), String> {
+        let Taking { stones, heap } = taking;
+        if self.winner().is_some() {
+            return Err("game over, try new".into());
+        }
+        let last = self.heaps.len() - 1;
+        let size = self.heaps.get_mut(heap);
+        let size = size.ok_or(format!("illegal move: the heaps are numbered 0 to {last}"))?;
+        match size.checked_sub(stones) {
+            _ if stones == 0 => Err("illegal move: take at least one stone".into()),
+            None => Err(format!("illegal move: heap {heap} has {size}")),
+            Some(rest) => {
+                (*size, self.last_mover) = (rest, Some(player));
+                Ok(())
+            }
+        }
+    }
+
+    fn machine_moves(
+        &mut self,
+        machine: impl FnOnce(&[u64]) -> Decision,
+    ) -> std::result::Result<Answer, String> {
+        let Decision::Play(chosen) = machine(&self.heaps) else { return Ok(self.turn(None)) };
+        let before = self.heaps.get(chosen.heap).copied().unwrap_or(0);
+        let taking = Taking { stones: before.saturating_sub(chosen.size), heap: chosen.heap };
+        self.take(Player::Machine, taking).map(|()| self.turn(Some(taking)))
+    }
+
+    fn winner(&self) -> Option<Player> {
+        let last = self.last_mover.filter(|_| self.heaps.iter().all(|&heap| heap == 0))?;
+        Some(if self.rules == Rules::Normal { last } else { last.opponent() })
+    }
+
+    fn turn(&self, machine_took: Option<Taking>) -> Answer {
+        Answer::Turn(Turn { machine_took, heaps: self.heaps.clone(), winner: self.winner() })
+    }
+}
