@@ -9,6 +9,7 @@ mod emulate;
 mod flags;
 mod flash;
 mod generate;
+mod play;
 mod prove;
 mod report;
 mod sim;
@@ -51,6 +52,7 @@ enum Command {
     Build(build::Build),
     Flash(flash::Flash),
     Emulate(emulate::Emulate),
+    Play(play::Play),
     Boards(boards::Boards),
     Doctor(doctor::Doctor),
     Completions(completions::Completions),
@@ -68,6 +70,7 @@ impl Command {
             Self::Build(command) => command.run(),
             Self::Flash(command) => command.run(),
             Self::Emulate(command) => command.run(),
+            Self::Play(command) => command.run(),
             Self::Boards(command) => command.run(),
             Self::Doctor(command) => command.run(),
             Self::Completions(command) => command.run(),

@@ -7,7 +7,7 @@ use crate::design::{Core, Simulation};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::nim::positions::{parse_position, parse_table};
-use crate::nim::{Decision, Kind, Output, Token};
+use crate::nim::{Kind, Output, Token};
 use crate::spec::{Port, Spec};
 use crate::waves::Waves;
 use serde_json::{Map, Value, json};
@@ -77,7 +77,7 @@ impl Sim {
             } else {
                 let mut row = vec![clock.to_string(), token.to_string()];
                 row.extend(state.map(|(_, value)| value.to_string()));
-                row.push(output_text(&output));
+                row.push(state::outputs(&output));
                 rows.push(row);
             }
         }
@@ -117,7 +117,7 @@ impl Sim {
         }
         let mut rows = vec![["heaps", "output"].map(String::from)];
         rows.extend(
-            answers.map(|(position, answer)| [state::list(position), output_text(&answer)]),
+            answers.map(|(position, answer)| [state::list(position), state::outputs(&answer)]),
         );
         report::table(&rows)
     }
@@ -158,13 +158,6 @@ fn drained(spec: &Spec, mut tokens: Vec<Token>) -> Vec<Token> {
         tokens.resize(tokens.len().max(last + 1 + spec.latency()), Token::IDLE);
     }
     tokens
-}
-
-fn output_text(output: &Output) -> String {
-    let decision = output.decision.map(|decision: Decision| decision.to_string());
-    let sum = output.sum.map(|sum| format!("sum {sum}"));
-    let diff = output.diff.map(|diff| format!("diff {diff}"));
-    Vec::from_iter([sum, diff, decision].into_iter().flatten()).join(", ")
 }
 
 fn output_json(spec: &Spec, output: &Output) -> Option<Value> {

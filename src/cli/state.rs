@@ -1,7 +1,7 @@
 //! A core's registers as the paper groups them: the board as a list, a kept move as one value.
 
 use crate::design::Simulation;
-use crate::nim::Move;
+use crate::nim::{Move, Output};
 use serde::Serialize;
 use std::fmt;
 
@@ -47,4 +47,12 @@ pub fn grouped<'a>(simulation: &Simulation<'a>) -> Vec<(&'a str, Value)> {
         }
     }
     state
+}
+
+/// What was strobed.
+pub fn outputs(output: &Output) -> String {
+    let decision = output.decision.map(|decision| decision.to_string());
+    let sum = output.sum.map(|sum| format!("sum {sum}"));
+    let diff = output.diff.map(|diff| format!("diff {diff}"));
+    Vec::from_iter([sum, diff, decision].into_iter().flatten()).join(", ")
 }

@@ -1,0 +1,85 @@
+//! `play`.
+
+mod lines;
+mod opponent;
+mod playback;
+mod screen;
+mod table;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use super::flags::CoreFlags;
+use super::report::Progress;
+use crate::design::Core;
+use crate::error::{Error, Result};
+use crate::game::{Client, Command, Game, Player};
+use crate::nim::positions::{Limits, parse_position};
+use opponent::Opponent;
+use std::io::{IsTerminal, stdin, stdout};
+
+/// Up to 31 stones in each of 8 heaps fit a window of 80 by 24.
+const USUAL_SIZE: (usize, usize) = (5, 8);
+/// Every answer lists every heap.
+const MOST_HEAPS: usize = 1024;
+
+/// Play Nim against the simulated circuit, or against a board
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  nimhdl play
+  nimhdl play --position 1,3,5,7 --first machine --rules misere
+  nimhdl play --port /dev/ttyUSB1")]
+pub struct Play {
+    /// The heaps to start from [default: 3,4,5; with --port, the board's game as it stands]
+    #[arg(long, value_name = "HEAPS", allow_hyphen_values = true)]
+    position: Option<String>,
+    /// Who starts each game
+    #[arg(long, default_value = "you", ignore_case = true)]
+    first: Player,
+    /// Play the board on this serial port, with the core that it was built with
+    #[arg(long, conflicts_with_all = ["variant", "bits", "heaps", "style", "rules", "name"])]
+    port: Option<String>,
+    /// Type commands and read plain lines, as when there is no terminal
+    #[arg(long)]
+    plain: bool,
+    #[command(flatten)]
+    core: CoreFlags,
+}
+
+impl Play {
+    pub fn run(self) -> Result<()> {
+        let position = self.position.as_deref();
+        if let Some(port) = &self.port {
+            let limits = Limits { bits: 64, heaps: MOST_HEAPS };
+            let opening = match position {
+                Some(text) => Command::New(parse_position(text, limits)?),
+                None if self.first == Player::Machine => Command::New(Vec::new()),
+                None => Command::Show,
+            };
+            return self.against(Opponent::Board(Client::open(port)?), &opening);
+        }
+
+        let (spec, position) = self.core.game(USUAL_SIZE, position)?;
+        let game = Game::new(&spec, position.as_deref())?;
+        if spec.heaps() > MOST_HEAPS {
+            return Err(Error::Input(format!(
+                "play shows up to {MOST_HEAPS} heaps: choose a smaller N, or use `nimhdl sim`"
+            )));
+        }
+        let progress = Progress::start();
+        progress.step("building the circuit");
+        let core = Core::new(&spec);
+        drop(progress);
+        self.against(Opponent::Circuit(&core, game), &Command::New(Vec::new()))
+    }
+
+    fn against(&self, mut opponent: Opponent, opening: &Command) -> Result<()> {
+        let turn = opponent.open(opening)?;
+        let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+        if self.plain || is_dumb || !stdin().is_terminal() || !stdout().is_terminal() {
+            return lines::play(opponent, turn, self.first);
+        }
+        screen::play(table::Table::new(opponent, turn, self.first)?)
+    }
+}
