@@ -4,7 +4,7 @@
 
 use serde_json::Value;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output};
 use tempfile::TempDir;
 
 /// A working folder with a space in its name.
@@ -14,6 +14,16 @@ pub struct Run {
     pub code: i32,
     pub stdout: String,
     pub stderr: String,
+}
+
+/// A program that is stopped when its test ends.
+pub struct Session(pub Child);
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
 }
 
 impl From<Output> for Run {
@@ -78,6 +88,13 @@ impl Folder {
 
     pub fn nimhdl(&self, arguments: &str) -> Run {
         Run::of(&mut self.nimhdl_command(arguments))
+    }
+
+    /// With this on standard input, and no tool within reach.
+    pub fn typed(&self, arguments: &str, input: &str) -> Run {
+        self.write("typed", input);
+        let input = std::fs::File::open(self.path("typed")).unwrap();
+        Run::of(self.nimhdl_command(arguments).env("PATH", "").stdin(input))
     }
 
     /// The JSON of a command that must succeed.

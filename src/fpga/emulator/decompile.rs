@@ -41,8 +41,13 @@ fn mend(verilog: &str, is_port: impl Fn(&str) -> bool) -> String {
                 (names.split(", ").filter(|name| !is_port(name)))
                     .map(|name| format!("wire {name};")),
             ),
-            Some(("reg", first)) if first.strip_suffix(" = 0").is_some_and(&is_port) => {
-                registers.extend(first.strip_suffix(" = 0"));
+            Some(("reg", zeroed)) => {
+                for name in zeroed.split(", ").map(|one| one.trim_end_matches(" = 0")) {
+                    match is_port(name) {
+                        true => registers.push(name),
+                        false => lines.push(format!("reg {name} = 0;")),
+                    }
+                }
             }
             _ => lines.push(line.to_owned()),
         }

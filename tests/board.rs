@@ -1,0 +1,147 @@
+//! `build`, `flash` and `emulate`, as someone with a board would use them.
+
+#![cfg(unix)]
+
+mod common;
+
+use common::{Folder, Run, Session};
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
+use std::process::Stdio;
+
+fn bitstreams(folder: &Folder, build: &str) -> Vec<String> {
+    let names = fs::read_dir(folder.path(build)).unwrap().map(|entry| entry.unwrap().file_name());
+    names.map(|name| name.into_string().unwrap()).filter(|name| name.ends_with(".bin")).collect()
+}
+
+fn stand_in(folder: &Folder, name: &str, script: &str) -> std::path::PathBuf {
+    folder.write(name, format!("#!/bin/sh\n{script}\n"));
+    fs::set_permissions(folder.path(name), fs::Permissions::from_mode(0o755)).unwrap();
+    folder.path(name)
+}
+
+/// Writes `my.toml`: a built-in board with one edit.
+fn own_board(folder: &Folder, board: &str, old: &str, new: &str) {
+    let text = folder.nimhdl(&format!("boards {board}")).exits(0).stdout;
+    assert!(text.contains(old), "{text}");
+    folder.write("my.toml", text.replacen(old, new, 1));
+}
+
+#[test]
+#[ignore = "needs the iCE40 tools and Verilator"]
+fn replay_8_16_is_built_flashed_and_played_on_a_virtual_icestick() {
+    let folder = Folder::new();
+    let built = folder.json("build --board icestick --variant replay --B 8 --N 16 --position 1,2");
+    assert!(built["fmax_mhz"].as_f64().unwrap() >= 12.0);
+    assert!(built["logic_cells"].as_u64() > built["flip_flops"].as_u64());
+    assert_eq!(bitstreams(&folder, "build/icestick"), ["nimhdl_top.bin"]);
+
+    the_script_makes_the_same_bits(&folder);
+    the_programmer_is_given_them(&folder);
+    they_play_through_a_pseudo_terminal(&folder);
+
+    let killed = stand_in(&folder, "killed", "kill -9 $PPID");
+    let mut interrupted = folder.nimhdl_command("build --board icestick");
+    assert_eq!(interrupted.env("YOSYS", killed).output().unwrap().status.code(), None);
+    assert!(bitstreams(&folder, "build/icestick").is_empty());
+    folder.nimhdl("flash --board icestick").exits(2).complains("no finished build");
+}
+
+fn the_script_makes_the_same_bits(folder: &Folder) {
+    let bitstream = folder.path("build/icestick/nimhdl_top.bin");
+    let first = fs::read(&bitstream).unwrap();
+    fs::remove_file(&bitstream).unwrap();
+    Run::of(&mut folder.command("sh", "build/icestick/rebuild.sh")).exits(0);
+    assert!(first == fs::read(&bitstream).unwrap());
+}
+
+fn the_programmer_is_given_them(folder: &Folder) {
+    let recorder = stand_in(folder, "recorder", r#"printf '%s\n' "$@" > arguments"#);
+    let flash = |flags: &str, variable: &str| {
+        Run::of(folder.nimhdl_command(&format!("flash {flags}")).env(variable, &recorder))
+    };
+    let bitstream = folder.path("build/icestick/nimhdl_top.bin").canonicalize().unwrap();
+    let shown = flash("--board icestick --dry-run", "ICEPROG").exits(0);
+    assert!(shown.stdout.contains("nimhdl_top.bin"));
+    flash("--board goboard --out build/icestick", "ICEPROG").exits(2).complains("icestick");
+    assert!(!folder.path("arguments").exists());
+
+    let flashed = flash("--board icestick -- -I A", "ICEPROG").exits(0);
+    assert!(flashed.stdout.contains("picocom -b 115200 /dev/ttyUSB1"), "{}", flashed.stdout);
+    assert_eq!(folder.read("arguments"), format!("-I\nA\n{}\n", bitstream.display()));
+    flash("--board icestick --programmer openFPGALoader", "OPENFPGALOADER").exits(0);
+    assert_eq!(folder.read("arguments"), format!("-b\nice40_generic\n{}\n", bitstream.display()));
+
+    let mut failing = folder.nimhdl_command("flash --board icestick");
+    Run::of(failing.env("ICEPROG", "false")).exits(3).complains("plugged in");
+
+    let bits = fs::read(&bitstream).unwrap();
+    fs::write(&bitstream, &bits[1..]).unwrap();
+    flash("--board icestick", "ICEPROG").exits(2).complains("not the one built there");
+    fs::write(&bitstream, bits).unwrap();
+}
+
+fn they_play_through_a_pseudo_terminal(folder: &Folder) {
+    let mut emulate = folder.nimhdl_command("emulate --board icestick");
+    let mut board = Session(emulate.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    let port = BufReader::new(board.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+
+    let typed = "take 1 from 1\nt 9 9\nt 1 1\nnew 200\nt 200 0\n";
+    let on_the_board = folder.typed(&format!("play --port {port}"), typed).exits(0).stdout;
+    let empty = " 0".repeat(14);
+    let expected = format!(
+        "heaps 1 2{empty}\ni take 1 from 0\nheaps 0 1{empty}\nerror: illegal move\n\
+         heaps 0 0{empty}\nyou win\nheaps 200 0{empty}\nheaps 0 0{empty}\nyou win\n"
+    );
+    assert_eq!(on_the_board, expected);
+
+    let second = folder.typed(&format!("play --port {port} --position 7 --first machine"), "");
+    assert!(second.exits(0).stdout.ends_with("i win\n"));
+    let too_large = folder.typed(&format!("play --port {port} --position 256"), "");
+    too_large.exits(2).complains("number too large");
+}
+
+#[test]
+#[ignore = "needs the iCE40 tools"]
+fn a_design_that_does_not_fit_says_by_how_much_and_what_would() {
+    let folder = Folder::new();
+    let refused = folder.nimhdl("build --board icestick --B 8 --N 16").exits(1);
+    refused.complains("more than the 1280").complains("--style tuned").complains("icebreaker");
+    assert!(bitstreams(&folder, "build/icestick").is_empty());
+}
+
+#[test]
+#[ignore = "needs the iCE40 tools"]
+fn missed_timing_fails_the_build() {
+    let folder = Folder::new();
+    own_board(&folder, "icesugar", "mhz = 12", "mhz = 100");
+    folder.nimhdl("build --board my.toml --B 2 --N 2").exits(1).complains("misses timing");
+    assert!(bitstreams(&folder, "build/my").is_empty());
+}
+
+#[test]
+#[ignore = "needs the iCE40 tools"]
+fn a_pin_that_the_package_lacks_is_bad_input() {
+    let folder = Folder::new();
+    own_board(&folder, "icestick", "pin = 21", "pin = 999");
+    folder.nimhdl("build --board my.toml --B 1 --N 1").exits(2).complains("999");
+}
+
+#[test]
+fn what_cannot_be_built_is_refused_before_any_tool_runs() {
+    let folder = Folder::new();
+    for (flags, cause) in [
+        ("--board icestik", "icestick"),
+        ("--board absent.toml", "absent.toml"),
+        ("--board icestick --variant summary", "makes no move"),
+        ("--board icestick --B 17", "16"),
+        ("--board icestick --variant replay --N 257", "256"),
+        ("--board icestick --position 0,0", "no stones"),
+        ("--board icestick --B 2 --position 3,4", "--B 3"),
+    ] {
+        let mut build = folder.nimhdl_command(&format!("build {flags}"));
+        Run::of(build.env("PATH", "")).exits(2).complains(cause);
+    }
+    assert!(!folder.path("build").exists());
+}

@@ -1,0 +1,127 @@
+//! `play` from outside: in plain lines, on a terminal, and against stand-in boards.
+
+#![cfg(unix)]
+
+mod common;
+
+use common::{Folder, Session};
+use serialport::{SerialPort, TTYPort};
+use std::fs::File;
+use std::io::{Read, Write};
+use std::sync::Mutex;
+use std::thread;
+use std::time::Duration;
+
+#[test]
+fn without_a_terminal_or_any_tool_it_plays_in_lines() {
+    let game = |typed: &str| Folder::new().typed("play --N 3 --position 3,4,6", typed).exits(0);
+    let clean = game("go\nt 9 0\ntake 6 from 2\nt 2 0\nquit\ngo\n").stdout;
+    assert_eq!(
+        clean,
+        "heaps 3 4 6\ni take 1 from 0\nheaps 2 4 6\nerror: illegal move: heap 0 has 2\n\
+         i take 2 from 1\nheaps 2 2 0\ni take 2 from 1\nheaps 0 0 0\ni win\n"
+    );
+    assert_eq!(game("\u{feff}GO\r\nt 9,0\r\nTake 6 from 2\r\nt 2 0").stdout, clean);
+    assert_eq!(game("go\rt 9 0\rtake 6 from 2\rt 2 0\r").stdout, clean);
+}
+
+#[test]
+fn the_machine_may_start_every_game_and_the_rules_name_the_winner() {
+    let played = Folder::new().typed("play --N 1 --first machine --rules misere", "t 1 0\nn 1\n");
+    assert_eq!(
+        played.exits(0).stdout,
+        "heaps 3\ni take 2 from 0\nheaps 1\nheaps 0\ni win\nheaps 1\ni take 1 from 0\nheaps 0\nyou win\n"
+    );
+}
+
+#[test]
+fn what_cannot_be_played_is_refused() {
+    let folder = Folder::new();
+    folder.typed("play --variant summary", "").exits(2).complains("makes no move");
+    folder.typed("play --position 3,-4", "").exits(2).complains("negative");
+    folder.typed("play --variant replay --N 1025", "").exits(2).complains("1024");
+    folder.typed("play --port absent --B 3", "").exits(2).complains("cannot be used with");
+    folder.typed("play --port absent", "").exits(3).complains("cannot open absent");
+    folder.typed("play", &"1".repeat(70_000)).exits(2).complains("longer than");
+}
+
+/// A game started while another test opens its line would inherit that, and keep it plugged in.
+static ONE_LINE_AT_A_TIME: Mutex<()> = Mutex::new(());
+
+/// A pseudo-terminal: our end, and the path of the other, which stays open.
+fn line() -> (TTYPort, String, TTYPort) {
+    let (inheritable, mut theirs) = TTYPort::pair().unwrap();
+    let mut ours = inheritable.try_clone_native().unwrap();
+    ours.set_timeout(Duration::from_secs(60)).unwrap();
+    theirs.set_exclusive(false).unwrap();
+    (ours, theirs.name().unwrap(), theirs)
+}
+
+fn read_until(port: &mut TTYPort, end: &str) -> String {
+    let mut bytes = Vec::new();
+    while !bytes.ends_with(end.as_bytes()) {
+        let mut byte = [0];
+        let outcome = port.read_exact(&mut byte);
+        outcome.unwrap_or_else(|cause| panic!("{cause} after {}", String::from_utf8_lossy(&bytes)));
+        bytes.extend(byte);
+    }
+    String::from_utf8_lossy(&bytes).into()
+}
+
+/// Gives these answers late and in pieces, as a USB adapter may, and is then unplugged.
+fn slow_board(answers: &'static [&str]) -> String {
+    let (mut board, path, held_open) = line();
+    board.write_all(b"\xff\xfeheaps 9 9\r\n> left over").unwrap();
+    thread::spawn(move || {
+        for answer in answers {
+            let reply = format!("{}\n{answer}\r\n> ", read_until(&mut board, "\r"));
+            for piece in reply.as_bytes().chunks(7) {
+                thread::sleep(Duration::from_millis(50));
+                board.write_all(piece).unwrap();
+            }
+        }
+        read_until(&mut board, "\r");
+        drop(held_open);
+    });
+    path
+}
+
+#[test]
+fn a_slow_board_is_waited_for_and_an_unplugged_one_is_reported() {
+    let _alone = ONE_LINE_AT_A_TIME.lock();
+    let port = slow_board(&["error: unknown", "heaps 1 2", "i take 1 from 0\r\nheaps 0 1"]);
+    let played = Folder::new().typed(&format!("play --port {port}"), "t 1 1\nt 1 1\n");
+    let played = played.exits(3).complains("lost the board");
+    assert_eq!(played.stdout, "heaps 1 2\ni take 1 from 0\nheaps 0 1\n");
+}
+
+#[test]
+fn a_port_with_no_game_is_reported() {
+    let _alone = ONE_LINE_AT_A_TIME.lock();
+    let (_silent, port, _held_open) = line();
+    Folder::new().typed(&format!("play --port {port}"), "").exits(3).complains("no game answers");
+}
+
+const ENTER_SCREEN: &str = "\x1b[?1049h";
+const LEAVE_SCREEN: &str = "\x1b[?1049l";
+
+/// Types `keys` once the screen is up, and returns the exit status once it has been put back.
+fn on_a_terminal(arguments: &str, keys: &str) -> Option<i32> {
+    let (folder, (mut terminal, path, _held_open)) = (Folder::new(), line());
+    let end = || File::options().read(true).write(true).open(&path).unwrap();
+    let mut play = folder.nimhdl_command(arguments);
+    play.env("TERM", "xterm").stdin(end()).stdout(end()).stderr(end());
+    let mut play = Session(play.spawn().unwrap());
+    read_until(&mut terminal, ENTER_SCREEN);
+    terminal.write_all(keys.as_bytes()).unwrap();
+    read_until(&mut terminal, LEAVE_SCREEN);
+    play.0.wait().unwrap().code()
+}
+
+#[test]
+fn the_terminal_is_put_back_after_ctrl_c_and_after_a_lost_board() {
+    let _alone = ONE_LINE_AT_A_TIME.lock();
+    assert_eq!(on_a_terminal("play", "\r\x03"), Some(0));
+    let port = slow_board(&["error: unknown", "heaps 1 2", "the last stone wins"]);
+    assert_eq!(on_a_terminal(&format!("play --port {port}"), "\r"), Some(3));
+}
