@@ -3,11 +3,13 @@
 //!
 //!     cargo bench --bench merit
 
+#[path = "../common/mod.rs"]
+mod common;
 mod plot;
 
 use rayon::prelude::*;
 use serde::Deserialize;
-use std::fs;
+
 use std::process::{Command, ExitCode};
 
 const HX8K_CELLS: usize = 7680;
@@ -153,13 +155,7 @@ fn main() -> ExitCode {
     let results = Results(jobs.into_par_iter().with_max_len(1).filter_map(measure).collect());
 
     let tables = format!("{}\n{}", results.table(&BY_HEAPS), results.table(&other_bits));
-    println!("{tables}");
-    let marker = "<!-- cargo bench --bench merit -->\n";
-    let page = fs::read_to_string("docs/cores.md").unwrap();
-    let [before, _, after] = page.split(marker).collect::<Vec<_>>()[..] else {
-        panic!("two markers")
-    };
-    fs::write("docs/cores.md", [before, &format!("\n{tables}\n"), after].join(marker)).unwrap();
+    common::publish("docs/cores.md", &tables);
     plot::draw(&results, "docs/cores.svg").unwrap();
 
     let targets = results.targets();

@@ -10,17 +10,14 @@ use ratatui::widgets::Paragraph;
 /// Two borders, the tokens and the output.
 const FRAMING: u16 = 4;
 pub const LOWEST: u16 = FRAMING + 1;
-const MOST_REGISTER_ROWS: usize = 6;
+const MOST_REGISTER_ROWS: usize = 24;
+const NARROWEST_VALUE: usize = 6;
 
 /// A board keeps its registers to itself.
 pub fn height(table: &Table) -> u16 {
-    let rows = |playback| registers(playback).len().min(MOST_REGISTER_ROWS) as u16;
-    table.playback.as_ref().map_or(0, |playback| FRAMING + rows(playback))
-}
-
-fn registers(playback: &Playback) -> Vec<(String, String)> {
-    let grouped = state::grouped(&playback.simulation).into_iter();
-    grouped.map(|(name, value)| (name.to_owned(), value.to_string())).collect()
+    let rows = |playback: &Playback| state::grouped(&playback.simulation).len();
+    let rows = table.playback.as_ref().map(rows);
+    rows.map_or(0, |rows| FRAMING + rows.min(MOST_REGISTER_ROWS) as u16)
 }
 
 pub fn draw(frame: &mut Frame, area: Rect, table: &Table) {
@@ -34,7 +31,8 @@ fn paragraph(playback: &Playback, area: Rect) -> Paragraph<'static> {
         0 => pane("Inside the core"),
         all => pane(&format!("Inside the core, clock {} of {all}", playback.clocks)),
     };
-    let (registers, width) = (registers(playback), usize::from(block.inner(area).width));
+    let width = usize::from(block.inner(area).width);
+    let registers = state::grouped(&playback.simulation);
     let name_width = registers.iter().map(|(name, _)| name.len()).fold(6, usize::max) + 2;
     let label = |name: &str| format!("{name:name_width$}").dim();
 
@@ -42,16 +40,22 @@ fn paragraph(playback: &Playback, area: Rect) -> Paragraph<'static> {
     tokens.extend(recent_tokens(playback, width.saturating_sub(name_width)));
     let mut text = Text::from(tokens);
 
-    let columns = registers.len().div_ceil((area.height - FRAMING).into());
+    // The paper's cores have a row for each register. The others fill as many columns as fit.
+    let rows = usize::from(area.height - FRAMING);
+    let most_columns = (width / (name_width + NARROWEST_VALUE)).max(1);
+    let columns = registers.len().div_ceil(rows).min(most_columns);
     let room = (width / columns).saturating_sub(name_width + 1).max(1);
-    text.extend(registers.chunks(columns).map(|row| {
-        Line::from_iter(row.iter().flat_map(|(name, value)| match value.len() > room {
-            true => [label(name), format!("{value:.0$}… ", room - 1).into()],
-            false => [label(name), format!("{value:room$} ").into()],
+    text.extend(registers.chunks(columns).take(rows).map(|row| {
+        Line::from_iter(row.iter().flat_map(|(name, value)| match value.to_string() {
+            long if long.len() > room => [label(name), format!("{long:.0$}… ", room - 1).into()],
+            value => [label(name), format!("{value:room$} ").into()],
         }))
     }));
     text.push_line(Line::from(label("output")) + state::outputs(&playback.output).fg(MACHINES));
-    Paragraph::new(text).block(block)
+    Paragraph::new(text).block(match registers.len().saturating_sub(rows * columns) {
+        0 => block,
+        hidden => block.title_bottom(format!(" {hidden} more registers in a larger window ").dim()),
+    })
 }
 
 /// The stream, scrolled so that the token going in stays within `room`.

@@ -1,5 +1,7 @@
 //! The screen game, by its keys and what it draws.
 
+mod picture;
+
 use super::opponent::Opponent;
 use super::table::{Phase, Table};
 use super::view;
@@ -38,15 +40,15 @@ fn press(table: &mut Table, keys: &str) {
     }
 }
 
-fn screen(table: &Table, width: u16, height: u16) -> String {
+fn drawn(table: &Table, width: u16, height: u16) -> TestBackend {
     let mut terminal = Terminal::new(TestBackend::new(width, height)).unwrap();
     terminal.draw(|frame| view::draw(frame, table)).unwrap();
-    terminal.backend().to_string()
+    terminal.backend().clone()
 }
 
 #[track_caller]
 fn shows(table: &Table, texts: &[&str]) {
-    let screen = screen(table, 80, 24);
+    let screen = drawn(table, 80, 24).to_string();
     texts.iter().for_each(|text| assert!(screen.contains(text), "no `{text}` in\n{screen}"));
 }
 
@@ -116,7 +118,7 @@ fn no_keys_and_no_window_size_break_it() {
         for _ in 0..1000 {
             press(&mut table, &rng.choice(&keys).unwrap().to_string());
             table.tick().unwrap();
-            screen(&table, rng.u16(1..130), rng.u16(..40));
+            drawn(&table, rng.u16(..130), rng.u16(..40));
             games_ended += usize::from(matches!(table.phase, Phase::Over(_)));
         }
     }

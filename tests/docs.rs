@@ -1,0 +1,67 @@
+//! The manual's commands run, its transcripts are true, and its links lead somewhere.
+
+mod common;
+
+use common::{Folder, Run, in_repository};
+use std::fs;
+use std::path::PathBuf;
+
+fn pages() -> Vec<(PathBuf, String)> {
+    let docs = fs::read_dir(in_repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = docs.filter(|path| path.extension().is_some_and(|kind| kind == "md"));
+    let pages = pages.chain([in_repository("README.md")]);
+    pages.map(|path| (path.clone(), fs::read_to_string(path).unwrap())).collect()
+}
+
+fn blocks<'a>(page: &'a str, language: &str) -> Vec<&'a str> {
+    let fenced = page.split("```").skip(1).step_by(2);
+    fenced.filter_map(|block| block.strip_prefix(language)?.strip_prefix('\n')).collect()
+}
+
+#[test]
+#[ignore = "needs Verilator and the iCE40 tools"]
+fn the_readmes_commands_run() {
+    let (folder, readme) = (Folder::new(), include_str!("../README.md"));
+    let mut others = Vec::new();
+    for line in blocks(readme, "sh").into_iter().flat_map(str::lines) {
+        match line.strip_prefix("nimhdl ").or(line.strip_prefix("cargo run --release -- ")) {
+            Some(arguments) => {
+                Run::of(folder.nimhdl_command(arguments).env("ICEPROG", "true")).exits(0);
+            }
+            None => others.push(line),
+        }
+    }
+    // The first runs this test, and tests/consumers tries the second.
+    assert_eq!(others, ["tests/run", "cargo install --locked --path ."]);
+    assert!(folder.path("rtl-out/nim_boardstore_b8_n16.v").exists());
+}
+
+#[test]
+fn transcripts_are_what_the_commands_print() {
+    let pages = pages();
+    let transcripts = Vec::from_iter(pages.iter().flat_map(|(_, page)| blocks(page, "console")));
+    assert!(!transcripts.is_empty());
+    for transcript in transcripts {
+        let (command, output) = transcript.split_once('\n').unwrap();
+        let run = Folder::new().nimhdl(command.strip_prefix("$ nimhdl ").unwrap());
+        assert_eq!(run.exits(0).stdout, output);
+    }
+}
+
+#[test]
+fn links_lead_to_files_and_headings() {
+    let anchor = |heading: &str| {
+        let kept = heading.trim_start_matches(['#', ' ']).replace(['\'', ','], "");
+        kept.to_lowercase().replace(' ', "-")
+    };
+    for (path, page) in pages() {
+        let links = page.split("](").skip(1).map(|rest| rest.split_once(')').unwrap().0);
+        for link in links.filter(|link| !link.starts_with("https://")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let text = fs::read_to_string(target).unwrap_or_else(|_| panic!("{path:?}: {link}"));
+            let mut headings = text.lines().filter(|line| line.starts_with('#')).map(anchor);
+            assert!(heading.is_empty() || headings.any(|one| one == heading), "{path:?}: {link}");
+        }
+    }
+}
