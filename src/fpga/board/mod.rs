@@ -171,7 +171,9 @@ impl Board {
     }
 
     fn parse(name: &str, text: &str) -> std::result::Result<Self, String> {
-        let board: Self = toml::from_str(text).map_err(|cause| cause.to_string())?;
+        // Text copied from a web page has no-break spaces, which look right and are no TOML.
+        let text = text.replace('\u{a0}', " ");
+        let board: Self = toml::from_str(&text).map_err(|cause| cause.to_string())?;
         if board.digits.as_ref().is_some_and(|two| [two.heap.len(), two.size.len()] != [7, 7]) {
             return Err("each of the digits needs seven pins, for the segments a to g".into());
         }

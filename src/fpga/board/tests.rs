@@ -31,9 +31,14 @@ fn every_built_in_board_shows_life_and_both_winners() {
 #[test]
 fn other_spellings_give_the_same_board() {
     let clean = Board::parse("b", SMALLEST).unwrap();
-    for (from, to) in
-        [("\n", "\r\n"), ("35", "\"35\""), ("= 6", "= '06'"), ("12", "12.0"), ("sg48", "SG48")]
-    {
+    for (from, to) in [
+        ("\n", "\r\n"),
+        ("35", "\"35\""),
+        ("= 6", "= '06'"),
+        ("12", "12.0"),
+        ("sg48", "SG48"),
+        (" ", "\u{a0}"),
+    ] {
         assert_eq!(Board::parse("b", &SMALLEST.replace(from, to)), Ok(clean.clone()), "{to}");
     }
 }
