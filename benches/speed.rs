@@ -38,7 +38,6 @@ fn verdict(met: bool) -> &'static str {
 fn generation_meets(&(flags, most_seconds, most_mib): &(&str, f64, u64)) -> bool {
     let (folder, started) = (tempfile::tempdir().unwrap(), Instant::now());
     let mut command = nimhdl(&format!("gen {flags}"));
-    #[expect(clippy::zombie_processes, reason = "wait4 waits for it")]
     let usage =
         command.current_dir(&folder).stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
     assert!(usage.status.success(), "gen {flags}");

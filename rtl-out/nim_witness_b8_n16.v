@@ -1,8 +1,8 @@
 // Module nim_witness_b8_n16, made by nimhdl 0.1.0:
 //     nimhdl gen --variant witness --B 8 --N 16
 //
-// The witness controller in the tuned style, with 205 flip-flops. It plays Nim on N = 16 heaps of B
-// = 8 bits, where whoever takes the last stone wins.
+// The witness controller in the tuned style, with 205 flip-flops. It plays Nim on N = 16 heaps of
+// B = 8 bits, where whoever takes the last stone wins.
 //
 // Send exactly 16 rows, heap 0 first, then a separator, which gives the sum and the move. A token
 // is accepted on every rising edge, and idle clocks may come anywhere. Outputs appear 2 clocks
@@ -93,9 +93,9 @@ module nim_witness_b8_n16 (
   // With the fallback's one stone less, every entry needs only the XOR with the sum.
   wire [7:0] less_one =
       fallback_size
-      ^ {borrow4 & ~|fallback_size[6:4], borrow4 & ~|fallback_size[5:4], borrow4
-          & ~fallback_size[4], borrow4, 1'b1 & ~|fallback_size[2:0], 1'b1 & ~|fallback_size[1:0],
-          1'b1 & ~fallback_size[0], 1'b1};
+      ^ {borrow4 & ~|fallback_size[6:4], borrow4 & ~|fallback_size[5:4],
+          borrow4 & ~fallback_size[4], borrow4, ~|fallback_size[2:0], ~|fallback_size[1:0],
+          ~fallback_size[0], 1'b1};
 
   // The entry to play. All pairs but one are zero.
   wire [3:0] picked_heap;

@@ -115,8 +115,8 @@ fn a_design_that_does_not_fit_says_by_how_much_and_what_would() {
 #[ignore = "needs the iCE40 tools"]
 fn missed_timing_fails_the_build() {
     let folder = Folder::new();
-    own_board(&folder, "icesugar", "mhz = 12", "mhz = 100");
-    folder.nimhdl("build --board my.toml --B 2 --N 2").exits(1).complains("misses timing");
+    own_board(&folder, "icesugar", "mhz = 12", "mhz = 25");
+    folder.nimhdl("build --board my.toml --B 8 --N 20").exits(1).complains("misses timing");
     assert!(bitstreams(&folder, "build/my").is_empty());
 }
 
@@ -124,8 +124,11 @@ fn missed_timing_fails_the_build() {
 #[ignore = "needs the iCE40 tools"]
 fn a_pin_that_the_package_lacks_is_bad_input() {
     let folder = Folder::new();
-    own_board(&folder, "icestick", "pin = 21", "pin = 999");
-    folder.nimhdl("build --board my.toml --B 1 --N 1").exits(2).complains("999");
+    own_board(&folder, "icestick", "pin = 21", "pin = 199");
+    folder
+        .nimhdl("build --board my.toml --B 1 --N 1")
+        .exits(2)
+        .complains("199, which the board file gives for clk");
 }
 
 #[test]

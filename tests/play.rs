@@ -8,6 +8,7 @@ use common::{Folder, Session};
 use serialport::{SerialPort, TTYPort};
 use std::fs::File;
 use std::io::{Read, Write};
+use std::process::{Command, Stdio};
 use std::sync::Mutex;
 use std::thread;
 use std::time::Duration;
@@ -32,6 +33,16 @@ fn the_machine_may_start_every_game_and_the_rules_name_the_winner() {
         played.exits(0).stdout,
         "heaps 3\ni take 2 from 0\nheaps 1\nheaps 0\ni win\nheaps 1\ni take 1 from 0\nheaps 0\nyou win\n"
     );
+}
+
+#[test]
+fn it_stops_when_nobody_reads() {
+    let folder = Folder::new();
+    let mut play = folder.nimhdl_command("play");
+    let mut play = Session(play.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+    drop(play.0.stdout.take());
+    let mut typed = play.0.stdin.take().unwrap();
+    assert!((0..1_000_000).any(|_| typed.write_all(b"\n").is_err()));
 }
 
 #[test]
@@ -105,7 +116,8 @@ fn a_port_with_no_game_is_reported() {
 const ENTER_SCREEN: &str = "\x1b[?1049h";
 const LEAVE_SCREEN: &str = "\x1b[?1049l";
 
-/// Types `keys` once the screen is up, and returns the exit status once it has been put back.
+/// Types `keys` once the screen is up, or with none sends SIGTERM,
+/// and returns the exit status once it has been put back.
 fn on_a_terminal(arguments: &str, keys: &str) -> Option<i32> {
     let (folder, (mut terminal, path, _held_open)) = (Folder::new(), line());
     let end = || File::options().read(true).write(true).open(&path).unwrap();
@@ -114,14 +126,18 @@ fn on_a_terminal(arguments: &str, keys: &str) -> Option<i32> {
     let mut play = Session(play.spawn().unwrap());
     read_until(&mut terminal, ENTER_SCREEN);
     terminal.write_all(keys.as_bytes()).unwrap();
+    if keys.is_empty() {
+        Command::new("sh").args(["-c", &format!("kill {}", play.0.id())]).status().unwrap();
+    }
     read_until(&mut terminal, LEAVE_SCREEN);
     play.0.wait().unwrap().code()
 }
 
 #[test]
-fn the_terminal_is_put_back_after_ctrl_c_and_after_a_lost_board() {
+fn the_terminal_is_put_back_after_ctrl_c_a_signal_and_a_lost_board() {
     let _alone = ONE_LINE_AT_A_TIME.lock();
     assert_eq!(on_a_terminal("play", "\r\x03"), Some(0));
+    assert_eq!(on_a_terminal("play", ""), Some(0));
     let port = slow_board(&["error: unknown", "heaps 1 2", "the last stone wins"]);
     assert_eq!(on_a_terminal(&format!("play --port {port}"), "\r"), Some(3));
 }

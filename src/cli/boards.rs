@@ -7,7 +7,7 @@ use crate::fpga::board::{Board, Label};
 use serde_json::json;
 use std::path::PathBuf;
 
-/// List the boards, or check and print one board's file
+/// List the boards, or check and print one board's file; only `build` can check its pin numbers
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

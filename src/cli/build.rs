@@ -48,9 +48,9 @@ impl Build {
         if self.json {
             let mut document = json!(usage);
             document["name"] = spec.name().into();
-            document["board"] = board.name.into();
+            document["board"] = json!(board.name);
             document["device"] = json!(board.device);
-            document["clock_mhz"] = json!(board.clock.mhz);
+            document["clock_mhz"] = json!(board.game_clock());
             document["position"] = shell.position().into();
             document["buttons"] = shell.has_buttons().into();
             document["bitstream"] = bitstream.to_string_lossy().into();
@@ -69,7 +69,7 @@ impl Build {
             row("LUTs", count(usage.luts)),
             row("flip-flops", count(usage.flip_flops)),
             row("RAM blocks", usage.ram_blocks),
-            row("clock", format_args!("{reached:.1} MHz reached, {} needed", board.clock.mhz)),
+            row("clock", format_args!("{reached:.1} MHz reached, {} needed", board.game_clock())),
             row("lights", lights(&shell)),
             row("buttons", self.buttons(&shell)),
             row("bitstream", bitstream.display()),
@@ -95,7 +95,9 @@ impl Build {
 fn lights(shell: &Shell) -> String {
     let roles = [(Role::YouWin, "you win"), (Role::MachineWins, "it wins")];
     let lit = roles.iter().filter_map(|&(role, meaning)| {
-        Some(format!("{meaning}: {}", shell.board().led_for(role)?.name()))
+        let led = shell.board().led_for(role)?;
+        let flickers = role == Role::MachineWins && led.shows.contains(&Role::YouWin);
+        Some(format!("{meaning}: {}{}", led.name(), if flickers { " flickers" } else { "" }))
     });
     let lights = Vec::from_iter(lit);
     if lights.is_empty() { "none".into() } else { lights.join(", ") }

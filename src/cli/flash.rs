@@ -34,9 +34,16 @@ impl Flash {
     pub fn run(self) -> Result<()> {
         let (board, folder) = self.board.find()?;
         let record = Record::find(&board, &folder)?;
-        let (tool, fixed) = self.programmer.unwrap_or(board.programmers[0]).command();
+        let programmer = self.programmer.unwrap_or(board.programmers[0]);
+        let (tool, fixed) = programmer.command();
+        if !board.programmers.contains(&programmer) {
+            report::note(format_args!("warning: {} is not known to suit this board", tool.name));
+        }
         let program = match tool.find() {
-            Err(_) if self.dry_run => tool.name.into(),
+            Err(missing) if self.dry_run => {
+                report::note(format_args!("warning: {missing}"));
+                tool.name.into()
+            }
             found => found?.path,
         };
         let mut command = Command::new(&program);
@@ -59,12 +66,14 @@ impl Flash {
                 )));
             }
         }
+        let usual = board.serial.port.as_ref().map(|port| format!(", on Linux usually {port},"));
         let port = board.serial.port.map_or("PORT".into(), |port| port.to_string());
         report::print(format_args!(
-            "{} {}. Open its port, on Linux usually {port}, at {BAUD} baud, and press Enter:\n  \
+            "{} {}. Open its port{} at {BAUD} baud, and press Enter:\n  \
              picocom -b {BAUD} {port}\n  nimhdl play --port {port}",
             if self.dry_run { "That would load" } else { "The board now has" },
             record.core.escape_debug(),
+            usual.unwrap_or_default(),
         ))
     }
 }

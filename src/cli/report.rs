@@ -12,11 +12,15 @@ use std::time::{Duration, Instant};
 
 /// Prints a result. A reader that has had enough, such as `head`, is no error.
 pub fn print(text: impl Display) -> Result<()> {
+    is_heard(text).map(drop)
+}
+
+/// Prints a result, and says whether anyone still reads.
+pub fn is_heard(text: impl Display) -> Result<bool> {
     match writeln!(io::stdout(), "{text}") {
-        Err(cause) if cause.kind() != ErrorKind::BrokenPipe => {
-            Err(Error::Tool(format!("cannot write the result: {cause}")))
-        }
-        _ => Ok(()),
+        Ok(()) => Ok(true),
+        Err(cause) if cause.kind() == ErrorKind::BrokenPipe => Ok(false),
+        Err(cause) => Err(Error::Tool(format!("cannot write the result: {cause}"))),
     }
 }
 

@@ -1,5 +1,6 @@
 //! From a shell's sources to a bitstream, by steps that a script beside them repeats.
 
+use super::board::{Board, Pin};
 use super::fit::{self, Shortfall};
 use super::record::{BITSTREAM, Record};
 use super::shell::{CONSTRAINTS, Shell, TOP};
@@ -100,10 +101,7 @@ impl Flow {
         count.splice(count.len() - 2.., ["--pack-only".into()]);
         if workspace.attempt(&self.nextpnr, &count, NEXTPNR_LOG, None)? != Ending::Success {
             let failure = workspace.failure(&self.nextpnr, NEXTPNR_LOG);
-            return Err(match failure.contains("package") {
-                true => Error::Input(format!("{failure}\n  mend the board file's package or pins")),
-                false => Error::Tool(failure),
-            });
+            return Err(absent_pin(shell.board(), &failure).unwrap_or(Error::Tool(failure)));
         }
         let usage = Usage::read(workspace, NETLIST, REPORT)?;
         Ok(match usage.logic_cells > available {
@@ -113,21 +111,32 @@ impl Flow {
     }
 
     fn why_not_placed(&self, shell: &Shell, workspace: &Workspace) -> Error {
-        const WAY_OUT: &str = "try --style tuned, --variant replay, or a lower --B or --N";
+        let way_out = fit::way_out(shell.spec());
         let (clock, failure) =
-            (shell.board().clock.mhz, workspace.failure(&self.nextpnr, NEXTPNR_LOG));
+            (shell.board().game_clock(), workspace.failure(&self.nextpnr, NEXTPNR_LOG));
         match Usage::read(workspace, NETLIST, REPORT).ok().and_then(|usage| usage.fmax_mhz) {
             Some(reached) if reached <= clock.mhz() => Error::Failed(format!(
-                "the design misses timing: it reaches {reached:.1} MHz, and the board's clock is \
-                 {clock}: {WAY_OUT}\n  the slowest path is in {}",
+                "the design misses timing: it reaches {reached:.1} MHz, and the game's clock is \
+                 {clock}: {way_out}\n  the slowest path is in {}",
                 workspace.keep(NEXTPNR_LOG).display()
             )),
             _ if failure.contains("placement") || failure.contains("to place") => {
-                Error::Failed(format!("{failure}\n  the device is too full: {WAY_OUT}"))
+                Error::Failed(format!("{failure}\n  the device is too full: {way_out}"))
             }
             _ => Error::Tool(failure),
         }
     }
+}
+
+/// Only nextpnr knows which pins a package has.
+fn absent_pin(board: &Board, failure: &str) -> Option<Error> {
+    let is_named = |(_, pin): &(String, Pin)| failure.contains(&format!("a pin named '{pin}'"));
+    let (port, pin) = board.pins().into_iter().find(is_named)?;
+    Some(Error::Input(format!(
+        "the package {} has no I/O pin {pin}, which the board file gives for {port}: \
+         mend that pin, or the package",
+        board.package
+    )))
 }
 
 impl Steps {
@@ -141,7 +150,7 @@ impl Steps {
              --asc {PLACEMENT}",
             board.device.name(),
             board.package,
-            board.clock.mhz.mhz()
+            board.game_clock().mhz()
         );
         Self {
             synthesise: ["-p".into(), script].into_iter().chain(verilog).collect(),

@@ -11,12 +11,14 @@ pub struct Clock(f64);
 
 /// A frame survives about 4.5% between the two ends, and most of that is left to the host.
 const MOST_BAUD_ERROR: f64 = 0.01;
+/// The shell reaches about 35 MHz on an UP5K, and a serial game gains nothing from more.
+const FASTEST_GAME_MHZ: f64 = 25.0;
 
 impl TryFrom<f64> for Clock {
     type Error = String;
 
     fn try_from(mhz: f64) -> Result<Self, String> {
-        // Above, the UART's counters are too short; below, it cannot find the middle of a bit.
+        // Below, the UART cannot find the middle of a bit.
         if !(3.0..=100.0).contains(&mhz) {
             return Err(format!("the clock is {mhz} MHz: give it in MHz, from 3 to 100"));
         }
@@ -43,6 +45,15 @@ impl fmt::Display for Clock {
 impl Clock {
     pub fn mhz(self) -> f64 {
         self.0
+    }
+
+    /// How often an oscillator of this frequency is halved before it clocks the game.
+    pub fn halvings(self) -> u32 {
+        (self.0 / FASTEST_GAME_MHZ).log2().ceil().max(0.0) as u32
+    }
+
+    pub fn divided(self) -> Self {
+        Self(self.0 / f64::from(1 << self.halvings()))
     }
 
     pub fn exactly_per_bit(self) -> f64 {

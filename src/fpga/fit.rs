@@ -9,7 +9,7 @@ use crate::spec::{Spec, Style, Variant};
 /// B and N for a board of which nothing else is asked.
 pub fn usual_size(board: &Board) -> (usize, usize) {
     // Certified boardstore (8, 16) is too large for 1,280 cells, and slow on an UP5K.
-    let roomy = board.device.facts().logic_cells > 2000 && board.clock.mhz.mhz() <= 12.0;
+    let roomy = board.device.facts().logic_cells > 2000 && board.game_clock().mhz() <= 12.0;
     match board.panel() {
         Some(panel) => (panel.bits.min(4), panel.heaps.min(4)),
         None if roomy => (8, 16),
@@ -29,11 +29,11 @@ pub fn explain(flow: &Flow, shell: &Shell, shortfall: Shortfall) -> Error {
     let (board, name) = (shell.board(), shell.spec().name());
     let available = board.device.facts().logic_cells;
     let (needed, what) = match shortfall {
-        Shortfall::Cells(cells) => (cells, "with its shell needs"),
-        Shortfall::Registers(bits) => (bits, "needs, for its flip-flops alone,"),
+        Shortfall::Cells(cells) => (cells, "with the shell it needs"),
+        Shortfall::Registers(bits) => (bits, "its flip-flops alone need"),
     };
     let mut message = format!(
-        "{name} does not fit the {}: it {what} {needed} logic cells, {} more than the \
+        "{name} does not fit the {}: {what} {needed} logic cells, {} more than the \
          {available} there are",
         board.name,
         needed - available
@@ -51,6 +51,16 @@ pub fn explain(flow: &Flow, shell: &Shell, shortfall: Shortfall) -> Error {
         }
     }
     Error::Failed(message)
+}
+
+/// What is left to try, for a core that is too slow or too crowded.
+pub fn way_out(spec: &Spec) -> String {
+    let ways = [
+        (spec.style() != Style::Tuned).then_some("--style tuned"),
+        (spec.variant() != Variant::Replay).then_some("--variant replay"),
+        Some("a lower --B or --N"),
+    ];
+    format!("try {}", Vec::from_iter(ways.into_iter().flatten()).join(", or "))
 }
 
 /// Cores that play the same game in fewer cells, the nearest first.

@@ -86,8 +86,10 @@ impl Record {
             )));
         }
         if record.crc32 != crc32fast::hash(&bits) {
-            return Err(refuse(format!(
-                "holds a {BITSTREAM} that is not the one built there, and may be another board's"
+            return Err(Error::Input(format!(
+                "{} is not the one built there, and may be another board's: run `nimhdl build` \
+                 again or, if you changed it on purpose, give it to the programmer yourself",
+                bitstream.display()
             )));
         }
         Ok(Self { bitstream, ..record })

@@ -12,6 +12,8 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(10);
 /// The echo of the longest line and its answer take about 4 kB.
 const MOST_BYTES: usize = 16 * 1024;
+/// No board takes more, and it is silent while the rest of such a line goes by.
+const LONGEST_LINE: usize = 2048;
 const LONGEST_EXCHANGE: Duration = Duration::from_secs(30);
 
 pub struct Client {
@@ -44,6 +46,9 @@ impl Client {
     /// Sends a line. Whatever comes before its echo is dropped.
     pub fn answer(&mut self, line: &str) -> Result<Answer> {
         let line: String = line.chars().map(as_echoed).collect();
+        if line.len() > LONGEST_LINE {
+            return Ok(Answer::Refused("line too long".into()));
+        }
         self.port.set_timeout(LONGEST_SILENCE).map_err(|cause| self.lost(&cause.into()))?;
         self.port.write_all(format!("{line}\r").as_bytes()).map_err(|cause| self.lost(&cause))?;
         self.port.set_timeout(POLL).map_err(|cause| self.lost(&cause.into()))?;

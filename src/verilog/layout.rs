@@ -21,7 +21,9 @@ pub fn range(width: usize) -> String {
 
 pub fn comment(indent: &str, text: &str) -> String {
     let prefix = format!("{indent}// ");
-    let paragraphs: Vec<_> = text.lines().map(|line| fill(line, &prefix, &prefix)).collect();
+    let text = text.replace(" = ", &format!("{GLUE}={GLUE}"));
+    let paragraph = |line| fill(line, &prefix, &prefix).replace(GLUE, " ");
+    let paragraphs: Vec<_> = text.lines().map(paragraph).collect();
     paragraphs.join(&format!("\n{indent}//\n"))
 }
 
@@ -39,9 +41,18 @@ pub fn statement(indent: &str, left: &str, value: &str) -> String {
     };
     // A line may break before an operator, never after it.
     let glue = |term: String, op| term.replace(&format!("{op} "), &format!("{op}{GLUE}"));
-    let glued = terms.iter().map(|&term| "|&^:".chars().fold(term.to_owned(), glue));
+    let glued = terms.iter().map(|&term| "|&^:".chars().fold(whole_elements(term), glue));
     let lines = glued.map(|term| fill(&term, &inner, &further).replace(GLUE, " "));
     format!("{indent}{left}\n{}", lines.collect::<Vec<_>>().join("\n"))
+}
+
+/// Keeps each short element of a concatenation on one line.
+fn whole_elements(term: &str) -> String {
+    let whole = |element: &str| match element.len() < COLUMNS / 2 {
+        true => element.replace(' ', &GLUE.to_string()),
+        false => element.to_owned(),
+    };
+    Vec::from_iter(term.split(", ").map(whole)).join(", ")
 }
 
 /// Cuts before each operator outside brackets.

@@ -62,7 +62,7 @@ fn move_on_board(c: &Builder, spec: &Spec, inputs: &Inputs, sum: &Sum) {
     let skip = c.wire("skip", c.and([load, c.not(c.any(x))]));
     let loaded = lead.iter().zip(c.masked(load, x)).map(|(&kept, new)| c.or([kept, new]));
     c.update_until_sep(&lead, &Bus::from_iter(loaded), inputs);
-    c.update_until_sep(&lead_number, &c.toggled(&lead_number, skip, &lead_number), inputs);
+    c.update_until_sep(&lead_number, &c.toggled(&lead_number, &[skip], &lead_number), inputs);
 
     c.block("The lead if the sum is zero, else the first heap with its top bit, found by halves.");
     let board = [vec![lead.clone()], rest].concat();

@@ -42,9 +42,9 @@ impl Builder {
         acc
     }
 
-    /// `v`, stepped if `step` is high: up with `v` as its carriers, down with their negations.
-    fn toggled(&self, v: &[Net], step: Net, carriers: &[Net]) -> Bus {
-        let carry = |q: usize| self.and([&[step], &carriers[..q]].concat());
+    /// `v`, stepped if all of `step` are high: up with `v` as its carriers, down with their negations.
+    fn toggled(&self, v: &[Net], step: &[Net], carriers: &[Net]) -> Bus {
+        let carry = |q: usize| self.and([step, &carriers[..q]].concat());
         (0..v.len()).map(|q| self.xor(v[q], carry(q))).collect()
     }
 

@@ -41,7 +41,10 @@ pub(in crate::circuit) fn build(c: &Builder, spec: &Spec, inputs: &Inputs) {
     c.update(&wanted, to_want).when(scanning);
     c.update(&hits, zip(&hits, &hit).map(|(&had, &has)| c.or([had, has]))).cleared_by(scanning);
     // From zero, the first row takes it to all ones, which is heap 0.
-    c.update(&countdown, c.masked(replay, &c.toggled(&countdown, load, &c.not_each(&countdown))));
+    c.update(
+        &countdown,
+        c.masked(replay, &c.toggled(&countdown, &[load], &c.not_each(&countdown))),
+    );
 
     c.block("One bank of XORs gives diff after the first pass, and the new size after the second.");
     let borrow = |k: usize| c.and([vec![replay, fallback], c.not_each(&acc[..k])].concat());

@@ -27,13 +27,13 @@ pub(in crate::circuit) fn build(c: &Builder, spec: &Spec, inputs: &Inputs) {
     c.block("With the fallback's one stone less, every entry needs only the XOR with the sum.");
     let mut less_one = Bus::new();
     for group in fallback_size.chunks(LUT_INPUTS) {
-        let (below, mut borrow) = (less_one.len(), c.one());
+        let (below, mut borrow) = (less_one.len(), Bus::new());
         if below > 0 {
             let reaches = c.not(c.any(&fallback_size[..below]));
             let meaning = format!("stage 1: the fallback's borrow reaches bit {below}");
-            borrow = c.delay(&format!("borrow{below}"), &[reaches], &meaning)[0];
+            borrow = c.delay(&format!("borrow{below}"), &[reaches], &meaning);
         }
-        less_one.extend(c.toggled(group, borrow, &c.not_each(group)));
+        less_one.extend(c.toggled(group, &borrow, &c.not_each(group)));
     }
     sizes.push(c.bus("less_one", less_one));
 

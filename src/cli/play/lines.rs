@@ -24,7 +24,9 @@ pub fn play(mut opponent: Opponent, turn: Turn, first: Player) -> Result<()> {
                 return Ok(());
             }
             let answer = opponent.answer(line)?;
-            report::print(&answer)?;
+            if !report::is_heard(&answer)? {
+                return Ok(());
+            }
             if matches!(answer, Answer::Turn(_)) && line.trim_start().starts_with(['n', 'N']) {
                 open(&mut opponent)?;
             }

@@ -5,21 +5,29 @@ use super::view;
 use crate::error::{Error, Result};
 use ratatui::DefaultTerminal;
 use ratatui::crossterm::event::{self, KeyCode, KeyModifiers};
+use signal_hook::consts::{SIGINT, SIGTERM};
 use std::io;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 const FRAME: Duration = Duration::from_millis(150);
 
 pub fn play(mut table: Table) -> Result<()> {
+    // Being told to stop must leave the terminal usable too.
+    let stopped = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register(signal, stopped.clone()).map_err(broken)?;
+    }
     let outcome = ratatui::try_init().map_err(broken);
-    let outcome = outcome.and_then(|mut terminal| run(&mut terminal, &mut table));
+    let outcome = outcome.and_then(|mut terminal| run(&mut terminal, &mut table, &stopped));
     let _ = ratatui::try_restore();
     outcome
 }
 
-fn run(terminal: &mut DefaultTerminal, table: &mut Table) -> Result<()> {
+fn run(terminal: &mut DefaultTerminal, table: &mut Table, stopped: &AtomicBool) -> Result<()> {
     let mut last_tick = Instant::now();
-    loop {
+    while !stopped.load(Ordering::Relaxed) {
         terminal.draw(|frame| view::draw(frame, table)).map_err(broken)?;
         if !event::poll(FRAME.saturating_sub(last_tick.elapsed())).map_err(broken)? {
             table.tick()?;
@@ -27,7 +35,7 @@ fn run(terminal: &mut DefaultTerminal, table: &mut Table) -> Result<()> {
         } else if let Some(key) = event::read().map_err(broken)?.as_key_press_event() {
             match (key.code, key.modifiers.contains(KeyModifiers::CONTROL)) {
                 (KeyCode::Char('c' | 'd'), true) => return Ok(()),
-                (KeyCode::Char('q' | 'Q'), false) if table.prompt.is_none() => return Ok(()),
+                (KeyCode::Char('q' | 'Q'), false) => return Ok(()),
                 (KeyCode::Char('h'), true) => table.press(KeyCode::Backspace)?,
                 (KeyCode::Char('j'), true) => table.press(KeyCode::Enter)?,
                 (_, true) => {}
@@ -38,6 +46,7 @@ fn run(terminal: &mut DefaultTerminal, table: &mut Table) -> Result<()> {
             }
         }
     }
+    Ok(())
 }
 
 fn broken(cause: io::Error) -> Error {

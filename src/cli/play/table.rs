@@ -90,13 +90,20 @@ impl<'a> Table<'a> {
         if self.prompt.is_some() {
             return self.edit(key);
         }
-        let stones = self.choice.stones;
+        // Any key ends the watching. Enter does no more, so that a double press makes no move.
+        if matches!(self.phase, Phase::Watching { .. }) && key != KeyCode::Char(' ') {
+            self.watch(usize::MAX)?;
+            if key == KeyCode::Enter {
+                return Ok(());
+            }
+        }
+        let Taking { stones, heap } = self.choice;
         match (&mut self.phase, key) {
-            (Phase::Watching { paused, .. }, KeyCode::Char(' ')) => {
+            (Phase::Watching { paused, .. }, _) => {
                 *paused = true;
                 self.watch(1)?;
             }
-            (Phase::Watching { .. }, _) => self.watch(usize::MAX)?,
+
             (_, KeyCode::Char('n')) => self.prompt = Some(String::new()),
             // A board may be found with its game over.
             (_, KeyCode::Char('r')) if self.start == [0] => self.start_over("")?,
@@ -112,10 +119,12 @@ impl<'a> Table<'a> {
             (_, KeyCode::Home | KeyCode::Char('a')) => self.choose(u64::MAX),
             (_, KeyCode::Char(digit @ '0'..='9')) => {
                 let digit = u64::from(digit as u8 - b'0');
-                let longer = stones.saturating_mul(10).saturating_add(digit);
-                let fits = counting && longer <= self.heaps[self.choice.heap];
-                self.choose(if fits { longer } else { digit });
-                self.counting = fits || digit > 0;
+                let (before, size) = (if counting { stones } else { 0 }, self.heaps[heap]);
+                let typed = before.saturating_mul(10).saturating_add(digit);
+                self.choose(if typed <= size { typed } else { digit });
+                self.counting = (1..=size).contains(&typed);
+                self.refusal =
+                    (typed > size).then(|| format!("{typed} is more than heap {heap} has"));
             }
             _ => {}
         }

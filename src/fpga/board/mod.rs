@@ -174,6 +174,11 @@ impl Board {
         // Text copied from a web page has no-break spaces, which look right and are no TOML.
         let text = text.replace('\u{a0}', " ");
         let board: Self = toml::from_str(&text).map_err(|cause| cause.to_string())?;
+        let (device, package) = (board.device, board.package.to_string());
+        if !device.packages().contains(&package.as_str()) {
+            let (name, packages) = (device.name(), device.packages().join(", "));
+            return Err(format!("the {name} has no package {package}: choose one of {packages}"));
+        }
         if board.digits.as_ref().is_some_and(|two| [two.heap.len(), two.size.len()] != [7, 7]) {
             return Err("each of the digits needs seven pins, for the segments a to g".into());
         }
@@ -204,6 +209,10 @@ impl Board {
         let segments = self.digits.iter().flat_map(Digits::segments);
         pins.extend(segments.map(|(digit, at, pin)| (format!("{digit}_digit_{at}"), pin)));
         pins.into_iter().map(|(port, pin)| (port, pin.clone())).collect()
+    }
+
+    pub fn game_clock(&self) -> Clock {
+        self.clock.mhz.divided()
     }
 
     pub fn led_for(&self, role: Role) -> Option<&Led> {

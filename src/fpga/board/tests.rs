@@ -37,6 +37,7 @@ fn other_spellings_give_the_same_board() {
         ("= 6", "= '06'"),
         ("12", "12.0"),
         ("sg48", "SG48"),
+        ("up5k", "UP5K"),
         (" ", "\u{a0}"),
     ] {
         assert_eq!(Board::parse("b", &SMALLEST.replace(from, to)), Ok(clean.clone()), "{to}");
@@ -47,7 +48,8 @@ fn other_spellings_give_the_same_board() {
 fn a_fault_is_named() {
     let buttons = "9 }\n[buttons]\nnext.pin = 1\ntake.pin = 2\ndone.pin = 3\nnew.pin = 4\n#";
     for (from, to, cause) in [
-        ("up5k", "ecp5", "expected one of `hx1k`"),
+        ("up5k", "hx4k", "tq144:4k"),
+        ("sg48", "tq144", "choose one of sg48, uwg30"),
         ("sg48", "sg48; rm x", "no package"),
         ("35", "\"35\\nset_io x 1\"", "no pin"),
         ("35", "-1", "no pin"),

@@ -9,6 +9,7 @@ use super::board::Board;
 use crate::check::Checked;
 use crate::error::{Error, Result};
 use crate::game::Game;
+use crate::nim::largest;
 use crate::spec::Spec;
 
 pub const TOP: &str = "nimhdl_top";
@@ -47,8 +48,9 @@ impl Shell {
         let (bits, heaps) = (spec.bits(), spec.heaps());
         if bits > MOST_BITS || heaps > MOST_HEAPS {
             return Err(Error::Input(format!(
-                "B is {bits} and N is {heaps}: a board plays with B up to {MOST_BITS} and N up to \
-                 {MOST_HEAPS}; `nimhdl play` and `nimhdl gen` take larger games"
+                "this game needs B = {bits} and N = {heaps}, but a board holds up to {MOST_HEAPS} \
+                 heaps of {} stones (B = {MOST_BITS}); `nimhdl play` and `nimhdl gen` take more",
+                largest(MOST_BITS)
             )));
         }
         if spec.name().starts_with("nimhdl_") {
@@ -94,7 +96,7 @@ impl Shell {
             (format!("{TOP}.v"), top::verilog(self)),
             (CONSTRAINTS.into(), top::constraints(&self.board)),
             (format!("{}.v", self.spec.name()), core.verilog()),
-            ("nimhdl_parts.v".into(), parts::verilog(self.board.clock.mhz)),
+            ("nimhdl_parts.v".into(), parts::verilog(self.board.game_clock())),
         ];
         sources.extend(RTL.map(|(name, text)| (name.into(), text.into())));
         sources

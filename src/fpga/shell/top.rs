@@ -20,7 +20,11 @@ pub fn constraints(board: &Board) -> String {
         let pull = if pulled_up.contains(&&pin) { "-pullup yes " } else { "" };
         format!("set_io {pull}{port} {pin}\n")
     };
-    board.pins().into_iter().map(line).collect()
+    let mut lines = String::from_iter(board.pins().into_iter().map(line));
+    if board.clock.mhz.halvings() > 0 {
+        lines += &format!("set_frequency clk {}\n", board.clock.mhz.mhz());
+    }
+    lines
 }
 
 pub fn verilog(shell: &Shell) -> String {
@@ -56,7 +60,9 @@ pub fn verilog(shell: &Shell) -> String {
         "heap_bits": heap_bits(shell),
         "index_bits": spec.index_bits(),
         "line_bits": shell.line_bits(),
-        "tick_bits": board.clock.mhz.within(1000.0).next_power_of_two().ilog2(),
+        "halvings": board.clock.mhz.halvings(),
+    "game_clock": board.game_clock().to_string(),
+    "tick_bits": board.game_clock().within(1000.0).next_power_of_two().ilog2(),
         "passes": spec.passes(),
         "misere": u8::from(spec.rules() == Rules::Misere),
         "has_buttons": u8::from(shell.buttons),

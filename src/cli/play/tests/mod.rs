@@ -62,7 +62,8 @@ fn a_move_is_chosen_watched_and_answered() {
     shows(&table, &["clock 2 of 5", "3 2 5 0 sep", "0 1 0  ◂ going in", "3,2,0,0"]);
     table.tick().unwrap();
     shows(&table, &["clock 2 of 5"]);
-    press(&mut table, "\n");
+    press(&mut table, "↑");
+    shows(&table, &["Take 1 from heap 0?"]);
     shows(&table, &["sum 4, heap 2 → 1", "heap 2  1  ● · · · ·", "machine took 4 from heap 2"]);
 }
 
@@ -100,6 +101,8 @@ fn digits_count_stones_and_a_refused_position_can_be_mended() {
     shows(&table, &["Take 12 from heap 2?"]);
     press(&mut table, "7n\t\t⎋");
     shows(&table, &["Take 7 from heap 2?"]);
+    press(&mut table, "31");
+    shows(&table, &["Take 1 from heap 2?", "31 is more than heap 2 has"]);
     press(&mut table, "n\t\t\n");
     assert_eq!(table.heaps, [1, 3, 5, 7]);
 }

@@ -7,7 +7,7 @@ use ratatui::prelude::*;
 
 /// In order of importance, since a low window cuts them off.
 pub fn lines(table: &Table, width: usize) -> Vec<Line<'static>> {
-    let mut lines = vec![next(table, width), last(table)];
+    let mut lines = vec![next(table, width), last(table, width)];
     let mut line = Line::default();
     for (key, job) in keys(table) {
         if line.width() + key.chars().count() + job.len() + 2 > width {
@@ -35,14 +35,18 @@ fn next(table: &Table, width: usize) -> Line<'static> {
     })
 }
 
-fn last(table: &Table) -> Line<'static> {
+fn last(table: &Table, width: usize) -> Line<'static> {
     if let Some(cause) = &table.refusal {
         return format!(" Refused: {cause}.").red().into();
     }
     let moves = [("You", table.you_took), ("The machine", table.machine_took)];
-    Line::from_iter(moves.into_iter().filter_map(|(who, taking)| {
+    let mut line = Line::from_iter(moves.into_iter().filter_map(|(who, taking)| {
         taking.map(|Taking { stones, heap }| format!(" {who} took {stones} from heap {heap}."))
-    }))
+    }));
+    if line.width() > width && line.spans.len() > 1 {
+        line.spans.remove(0);
+    }
+    line
 }
 
 fn keys(table: &Table) -> Vec<(&'static str, &'static str)> {

@@ -1,6 +1,7 @@
 //! Whole games against decompiled bitstreams, by their serial pins and their buttons.
 
 use super::*;
+use crate::fpga::board::Oscillator;
 use crate::spec::Style;
 
 const NUMERALS: [&str; 16] = [
@@ -127,6 +128,16 @@ fn certified_boardstore_8_16_plays_on_the_icebreaker() {
     let mut user = plays("icebreaker", Variant::Boardstore, 8, 16);
     user.says("new 255 1 2 3 4 5 6 7 8 9 10 11 12 13 100 200");
     user.says("go");
+}
+
+#[test]
+#[ignore = "needs the iCE40 tools and Verilator"]
+fn a_board_with_a_100_mhz_clock_plays_at_a_quarter_of_it() {
+    let stick = Board::find(Path::new("icestick")).unwrap();
+    let clock = Oscillator { mhz: 100.0.try_into().unwrap(), ..stick.clock.clone() };
+    let (board, spec) = (Board { clock, ..stick }, Spec::new(Variant::Witness, 3, 3).unwrap());
+    assert_eq!(board.game_clock().mhz(), 25.0);
+    User::of_bitstream(&Shell::new(&board, &spec, None, true).unwrap()).says("go");
 }
 
 #[test]

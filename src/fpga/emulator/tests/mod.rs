@@ -46,7 +46,7 @@ impl User {
     fn of_bitstream(shell: &Shell) -> Self {
         let (folder, board) = (tempfile::tempdir().unwrap(), shell.board());
         let usage = Flow::find().unwrap().build(shell, folder.path(), &|_| ()).unwrap();
-        assert!(usage.fmax_mhz.unwrap() >= board.clock.mhz.mhz());
+        assert!(usage.fmax_mhz.unwrap() >= board.game_clock().mhz());
         let bitstream = folder.path().join(BITSTREAM);
         Self::greeted(shell, VirtualBoard::load(board, &bitstream, &|_| ()).unwrap())
     }
