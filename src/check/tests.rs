@@ -40,7 +40,7 @@ fn every_core_passes_its_check_at_the_corners() {
         [(1, 1), (1, 9), (2, 2), (3, 7), (5, 33), (9, 4), (64, 1), (64, 3), (2, 300)]
     {
         for spec in Spec::all(bits, heaps) {
-            let coverage = Plan::quick(&Core::new(&spec)).run(0).expect(&spec.name());
+            let coverage = Plan::quick(&Core::new(&spec)).run(0).unwrap();
             assert!(coverage.sums > 0 && (coverage.moves > 0) == spec.makes_moves());
         }
     }
