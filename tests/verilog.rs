@@ -18,6 +18,13 @@ fn lint(folder: &Folder, name: &str) {
     is_silent(folder.tool("verilator", &format!("--lint-only -Wall {name}.v")));
 }
 
+const NO_LATCHES: &str = "check -assert; select -assert-none t:$dlatch";
+
+/// Without `hierarchy`, Yosys would leave the module unread, and every check would pass.
+fn yosys(folder: &Folder, name: &str, checks: &str) -> Run {
+    folder.tool("yosys", &format!("-q -p 'hierarchy -top {name}; proc; {checks}' {name}.v"))
+}
+
 #[test]
 #[ignore = "needs Verilator, Icarus and Yosys"]
 fn every_core_is_clean_in_every_tool_alone_and_with_the_others() {
@@ -26,8 +33,7 @@ fn every_core_is_clean_in_every_tool_alone_and_with_the_others() {
         for core in every_core() {
             let name = folder.generate(&format!("{core} {size}"));
             lint(&folder, &name);
-            let script = "proc; check -assert; select -assert-none t:$dlatch";
-            is_silent(folder.tool("yosys", &format!("-q -p '{script}' {name}.v")));
+            is_silent(yosys(&folder, &name, NO_LATCHES));
             assert!(
                 folder.read(&format!("{name}.v")).lines().all(|line| line.len() <= 100),
                 "{name}"
@@ -74,9 +80,20 @@ fn yosys_sees_the_papers_flip_flops() {
         ("--variant summary", 2 * 8 + 1),
     ] {
         let name = folder.generate(flags);
-        let script = format!("proc; simplemap; select -assert-count {flip_flops} t:$_DFF_P_");
-        is_silent(folder.tool("yosys", &format!("-q -p '{script}' {name}.v")));
+        let script = format!("simplemap; select -assert-count {flip_flops} t:$_DFF_P_");
+        is_silent(yosys(&folder, &name, &script));
     }
+}
+
+#[test]
+#[ignore = "needs Yosys"]
+fn a_planted_latch_is_found() {
+    let folder = Folder::new();
+    folder.write(
+        "held.v",
+        "module held(input e, d, output reg q); always @* if (e) q = d; endmodule",
+    );
+    yosys(&folder, "held", NO_LATCHES).exits(1).complains("Assertion failed");
 }
 
 #[test]
