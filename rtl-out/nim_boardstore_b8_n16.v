@@ -34,24 +34,46 @@ module nim_boardstore_b8_n16 (
 );
 
   // State.
-  reg [7:0] board_0 = 8'b0;   // a stored heap
-  reg [7:0] board_1 = 8'b0;
-  reg [7:0] board_2 = 8'b0;
-  reg [7:0] board_3 = 8'b0;
-  reg [7:0] board_4 = 8'b0;
-  reg [7:0] board_5 = 8'b0;
-  reg [7:0] board_6 = 8'b0;
-  reg [7:0] board_7 = 8'b0;
-  reg [7:0] board_8 = 8'b0;
-  reg [7:0] board_9 = 8'b0;
-  reg [7:0] board_10 = 8'b0;
-  reg [7:0] board_11 = 8'b0;
-  reg [7:0] board_12 = 8'b0;
-  reg [7:0] board_13 = 8'b0;
-  reg [7:0] board_14 = 8'b0;
-  reg [7:0] board_15 = 8'b0;
-  reg [7:0] acc = 8'b0;       // the XOR of this pass's rows
-  reg [4:0] idx = 5'b0;       // the number of the next row
+  reg [7:0] board_0;   // a stored heap
+  reg [7:0] board_1;
+  reg [7:0] board_2;
+  reg [7:0] board_3;
+  reg [7:0] board_4;
+  reg [7:0] board_5;
+  reg [7:0] board_6;
+  reg [7:0] board_7;
+  reg [7:0] board_8;
+  reg [7:0] board_9;
+  reg [7:0] board_10;
+  reg [7:0] board_11;
+  reg [7:0] board_12;
+  reg [7:0] board_13;
+  reg [7:0] board_14;
+  reg [7:0] board_15;
+  reg [7:0] acc;       // the XOR of this pass's rows
+  reg [4:0] idx;       // the number of the next row
+
+  // At power-up.
+  initial begin
+    board_0 = 8'b0;
+    board_1 = 8'b0;
+    board_2 = 8'b0;
+    board_3 = 8'b0;
+    board_4 = 8'b0;
+    board_5 = 8'b0;
+    board_6 = 8'b0;
+    board_7 = 8'b0;
+    board_8 = 8'b0;
+    board_9 = 8'b0;
+    board_10 = 8'b0;
+    board_11 = 8'b0;
+    board_12 = 8'b0;
+    board_13 = 8'b0;
+    board_14 = 8'b0;
+    board_15 = 8'b0;
+    acc = 8'b0;
+    idx = 5'b0;
+  end
 
   // A heap cancels the sum if it has the sum's top bit.
   wire [7:0] top_bit;

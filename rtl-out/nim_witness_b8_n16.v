@@ -35,47 +35,92 @@ module nim_witness_b8_n16 (
 );
 
   // State.
-  reg [7:0] acc = 8'b0;            // the XOR of the rows, kept a clock past their pass
-  reg ended = 1'b0;                // acc belongs to a pass that has ended
-  reg [3:0] idx = 4'b0;            // the number of the next row
-  reg [7:0] seen = 8'b0;           // the bits that this pass's rows have had
-  reg [1:0] stones = 2'b0;         // the same, for each group of four bits
-  reg [3:0] witness0_heap = 4'b0;  // the first heap with bit 0
-  reg [6:0] witness0_rest = 7'b0;  // its other bits
-  reg [3:0] witness1_heap = 4'b0;  // the first heap with bit 1
-  reg [6:0] witness1_rest = 7'b0;  // its other bits
-  reg [3:0] witness2_heap = 4'b0;  // the first heap with bit 2
-  reg [6:0] witness2_rest = 7'b0;  // its other bits
-  reg [3:0] witness3_heap = 4'b0;  // the first heap with bit 3
-  reg [6:0] witness3_rest = 7'b0;  // its other bits
-  reg [3:0] witness4_heap = 4'b0;  // the first heap with bit 4
-  reg [6:0] witness4_rest = 7'b0;  // its other bits
-  reg [3:0] witness5_heap = 4'b0;  // the first heap with bit 5
-  reg [6:0] witness5_rest = 7'b0;  // its other bits
-  reg [3:0] witness6_heap = 4'b0;  // the first heap with bit 6
-  reg [6:0] witness6_rest = 7'b0;  // its other bits
-  reg [3:0] witness7_heap = 4'b0;  // the first heap with bit 7
-  reg [6:0] witness7_rest = 7'b0;  // its other bits
-  reg [3:0] fallback_heap = 4'b0;  // the first heap that is not empty
-  reg [7:0] fallback_size = 8'b0;  // its size
-  reg [7:0] top_bit = 8'b0;        // stage 1: the witness to play, one-hot
-  reg zero_sum = 1'b0;             // stage 1: play the fallback
-  reg found_d1 = 1'b0;             // stage 1: there is a move
-  reg sep_d1 = 1'b0;               // stage 1 holds a decision
-  reg borrow4 = 1'b0;              // stage 1: the fallback's borrow reaches bit 4
-  reg [3:0] heap_of_pair0 = 4'b0;  // stage 2: the heap picked from a pair of entries, or zero
-  reg [3:0] heap_of_pair1 = 4'b0;
-  reg [3:0] heap_of_pair2 = 4'b0;
-  reg [3:0] heap_of_pair3 = 4'b0;
-  reg [3:0] heap_of_pair4 = 4'b0;
-  reg [7:0] size_of_pair0 = 8'b0;  // stage 2: the size picked from a pair of entries, or zero
-  reg [7:0] size_of_pair1 = 8'b0;
-  reg [7:0] size_of_pair2 = 8'b0;
-  reg [7:0] size_of_pair3 = 8'b0;
-  reg [7:0] size_of_pair4 = 8'b0;
-  reg [7:0] sum_d2 = 8'b0;         // stage 2: the sum
-  reg found_d2 = 1'b0;             // stage 2: there is a move
-  reg sep_d2 = 1'b0;               // stage 2 holds a decision
+  reg [7:0] acc;            // the XOR of the rows, kept a clock past their pass
+  reg ended;                // acc belongs to a pass that has ended
+  reg [3:0] idx;            // the number of the next row
+  reg [7:0] seen;           // the bits that this pass's rows have had
+  reg [1:0] stones;         // the same, for each group of four bits
+  reg [3:0] witness0_heap;  // the first heap with bit 0
+  reg [6:0] witness0_rest;  // its other bits
+  reg [3:0] witness1_heap;  // the first heap with bit 1
+  reg [6:0] witness1_rest;  // its other bits
+  reg [3:0] witness2_heap;  // the first heap with bit 2
+  reg [6:0] witness2_rest;  // its other bits
+  reg [3:0] witness3_heap;  // the first heap with bit 3
+  reg [6:0] witness3_rest;  // its other bits
+  reg [3:0] witness4_heap;  // the first heap with bit 4
+  reg [6:0] witness4_rest;  // its other bits
+  reg [3:0] witness5_heap;  // the first heap with bit 5
+  reg [6:0] witness5_rest;  // its other bits
+  reg [3:0] witness6_heap;  // the first heap with bit 6
+  reg [6:0] witness6_rest;  // its other bits
+  reg [3:0] witness7_heap;  // the first heap with bit 7
+  reg [6:0] witness7_rest;  // its other bits
+  reg [3:0] fallback_heap;  // the first heap that is not empty
+  reg [7:0] fallback_size;  // its size
+  reg [7:0] top_bit;        // stage 1: the witness to play, one-hot
+  reg zero_sum;             // stage 1: play the fallback
+  reg found_d1;             // stage 1: there is a move
+  reg sep_d1;               // stage 1 holds a decision
+  reg borrow4;              // stage 1: the fallback's borrow reaches bit 4
+  reg [3:0] heap_of_pair0;  // stage 2: the heap picked from a pair of entries, or zero
+  reg [3:0] heap_of_pair1;
+  reg [3:0] heap_of_pair2;
+  reg [3:0] heap_of_pair3;
+  reg [3:0] heap_of_pair4;
+  reg [7:0] size_of_pair0;  // stage 2: the size picked from a pair of entries, or zero
+  reg [7:0] size_of_pair1;
+  reg [7:0] size_of_pair2;
+  reg [7:0] size_of_pair3;
+  reg [7:0] size_of_pair4;
+  reg [7:0] sum_d2;         // stage 2: the sum
+  reg found_d2;             // stage 2: there is a move
+  reg sep_d2;               // stage 2 holds a decision
+
+  // At power-up.
+  initial begin
+    acc = 8'b0;
+    ended = 1'b0;
+    idx = 4'b0;
+    seen = 8'b0;
+    stones = 2'b0;
+    witness0_heap = 4'b0;
+    witness0_rest = 7'b0;
+    witness1_heap = 4'b0;
+    witness1_rest = 7'b0;
+    witness2_heap = 4'b0;
+    witness2_rest = 7'b0;
+    witness3_heap = 4'b0;
+    witness3_rest = 7'b0;
+    witness4_heap = 4'b0;
+    witness4_rest = 7'b0;
+    witness5_heap = 4'b0;
+    witness5_rest = 7'b0;
+    witness6_heap = 4'b0;
+    witness6_rest = 7'b0;
+    witness7_heap = 4'b0;
+    witness7_rest = 7'b0;
+    fallback_heap = 4'b0;
+    fallback_size = 8'b0;
+    top_bit = 8'b0;
+    zero_sum = 1'b0;
+    found_d1 = 1'b0;
+    sep_d1 = 1'b0;
+    borrow4 = 1'b0;
+    heap_of_pair0 = 4'b0;
+    heap_of_pair1 = 4'b0;
+    heap_of_pair2 = 4'b0;
+    heap_of_pair3 = 4'b0;
+    heap_of_pair4 = 4'b0;
+    size_of_pair0 = 8'b0;
+    size_of_pair1 = 8'b0;
+    size_of_pair2 = 8'b0;
+    size_of_pair3 = 8'b0;
+    size_of_pair4 = 8'b0;
+    sum_d2 = 8'b0;
+    found_d2 = 1'b0;
+    sep_d2 = 1'b0;
+  end
 
   // A witness's own bit is known to be set, and is not stored.
   wire [7:0] witness0_size = {witness0_rest, 1'b1};

@@ -56,7 +56,8 @@ fn large_cores_lint() {
         "--variant witness --B 64 --N 5",
         "--style tuned --B 33 --N 21",
     ] {
-        lint(&folder, &folder.generate(flags));
+        let name = folder.generate(flags);
+        is_silent(folder.tool("verilator", &format!("--lint-only -Wall -fno-dfg {name}.v")));
     }
 }
 
@@ -104,10 +105,9 @@ fn a_reset_recovers_from_unknown_registers() {
     {
         folder.generate(&format!("{core} --name unknown"));
         let text = folder.read("unknown.v");
-        let unset = |line: &str| {
-            if line.starts_with("  reg") { line.replace("'b0;", "'bx;") } else { line.into() }
-        };
-        folder.write("unknown.v", Vec::from_iter(text.lines().map(unset)).join("\n"));
+        let (before, power_up) = text.split_once("  initial begin").unwrap();
+        let (_, after) = power_up.split_once("  end\n").unwrap();
+        folder.write("unknown.v", [before, after].concat());
         let heaps = format!(
             "3 4 6 {}sep",
             if core.ends_with('9') { "0 ".repeat(6) } else { String::new() }

@@ -7,7 +7,7 @@ use super::shell::{CONSTRAINTS, Shell, TOP};
 use crate::design::Core;
 use crate::error::{Error, Result};
 use crate::template;
-use crate::tools::nextpnr::Usage;
+use crate::tools::nextpnr::{self, Usage};
 use crate::tools::{Ending, Program, Tool, Workspace};
 use serde_json::json;
 use std::path::Path;
@@ -143,7 +143,7 @@ impl Steps {
     fn new(shell: &Shell, sources: impl Iterator<Item = String>) -> Self {
         let board = shell.board();
         // No RAM's output is used after the clock in which the same address was written.
-        let script = format!("synth_ice40 -no-rw-check -top {TOP} -json {NETLIST}");
+        let script = format!("synth_ice40 -no-rw-check -top {TOP}; {}", nextpnr::export(NETLIST));
         let verilog = sources.filter(|name| name.ends_with(".v"));
         let place = format!(
             "--{} --package {} --freq {} --pcf {CONSTRAINTS} --json {NETLIST} --report {REPORT} \

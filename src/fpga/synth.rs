@@ -5,7 +5,7 @@ use super::device::Facts;
 use crate::error::{Error, Result};
 use crate::subject::Subject;
 use crate::template;
-use crate::tools::nextpnr::Usage;
+use crate::tools::nextpnr::{self, Usage};
 use crate::tools::{Tool, Workspace};
 use serde::Serialize;
 use serde_json::json;
@@ -32,7 +32,11 @@ pub fn synthesise(
     workspace.write("sim-registered.v", wrapper)?;
 
     announce("synthesising with Yosys");
-    let script = format!("synth_ice40 -top {}_registered -json net.json", subject.spec.name());
+    let script = format!(
+        "synth_ice40 -top {}_registered; {}",
+        subject.spec.name(),
+        nextpnr::export("net.json")
+    );
     let mut arguments = vec!["-p".to_owned(), script];
     arguments.extend(subject.stage(&workspace)?);
     arguments.push("sim-registered.v".into());

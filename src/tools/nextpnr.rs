@@ -76,3 +76,9 @@ impl Usage {
         })
     }
 }
+
+/// The Yosys commands that write a synthesised design for nextpnr. Newer Yosys keeps a marker for
+/// each flattened module, which an older nextpnr takes for a cell.
+pub fn export(netlist: &str) -> String {
+    format!("delete t:$scopeinfo; write_json {netlist}")
+}

@@ -25,8 +25,9 @@ impl Verilator {
 
     /// The arguments that translate `sources` (files and options) to the C++ class `Vtop`.
     pub fn arguments(top: &str, sources: impl IntoIterator<Item = OsString>) -> Vec<OsString> {
+        // Newer versions' dataflow pass takes minutes over a priority encoder of 1,024 heaps.
         let fixed = "--cc --exe --prefix Vtop --Mdir obj -o simulation --no-MMD -Wno-fatal \
-                     --no-timing --timescale 1ns/1ps --top-module";
+                     -fno-dfg --no-timing --timescale 1ns/1ps --top-module";
         let fixed = fixed.split_whitespace().chain([top]);
         fixed.map(OsString::from).chain(sources).collect()
     }
@@ -40,6 +41,8 @@ impl Verilator {
         arguments.push(format!("-j{jobs}"));
         arguments.push(format!("OPT_FAST={optimisation}"));
         arguments.extend(["CXX", "LINK"].map(|role| format!("{role}=\"{compiler}\"")));
+        // conda's Verilator names a toolchain that is on PATH only in an active environment.
+        arguments.push("AR=ar".into());
         workspace.run(&self.make, &arguments, "make.log")?;
         Ok(Program { tool: self.verilator.tool, path: workspace.path("obj/simulation") })
     }

@@ -12,6 +12,8 @@ use std::ops::Range;
 #[derive(Default, Serialize)]
 pub struct Listing {
     registers: Vec<String>,
+    /// Apart from the declarations, where newer Verilators warn of them.
+    power_up: Vec<String>,
     blocks: Vec<String>,
     outputs: Vec<String>,
     updates: Vec<String>,
@@ -194,12 +196,16 @@ impl Listing {
 
     fn declare_registers(&mut self, registers: &[Register], local: &dyn Fn(&str) -> String) {
         let declare = |register: &Register| {
-            let width = register.bits.len();
-            format!("  reg {}{} = {width}'b0;", range(width), local(&register.name))
+            format!("  reg {}{};", range(register.bits.len()), local(&register.name))
         };
         let widest = registers.iter().map(|r| declare(r).len()).max().unwrap_or(0);
         let mut explained = "";
         for register in registers {
+            self.power_up.push(format!(
+                "    {} = {}'b0;",
+                local(&register.name),
+                register.bits.len()
+            ));
             let (line, meaning) = (declare(register), &register.meaning);
             self.registers.push(match meaning == explained {
                 true => line,

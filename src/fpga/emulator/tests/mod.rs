@@ -37,8 +37,16 @@ impl User {
             names.extend(name.ends_with(".v").then_some(name));
         }
         let verilator = Verilator::find().unwrap();
-        let lint = ["--lint-only", "-Wall", "--top-module", "nimhdl_top"].map(String::from);
+        let lint =
+            ["--lint-only", "-Wall", "-Wno-fatal", "--top-module", "nimhdl_top"].map(String::from);
         workspace.run(&verilator.verilator, &[&lint, &names[..]].concat(), "lint.log").unwrap();
+        // Newer Verilators dislike `reg x = 0`, which is how an FPGA's power-up is written.
+        let log = workspace.read("lint.log").unwrap();
+        assert_eq!(
+            log.matches("%Warning").count(),
+            log.matches("%Warning-PROCASSINIT").count(),
+            "{log}"
+        );
         let chip = Chip::start(shell.board(), &verilator, &workspace, names).unwrap();
         Self::greeted(shell, VirtualBoard::on(shell.board(), chip))
     }
