@@ -1,10 +1,10 @@
 //! `build`, `flash` and `emulate`, as someone with a board would use them.
 
-#![cfg(unix)]
+#![cfg(all(unix, feature = "cli"))]
 
 mod common;
 
-use common::{Folder, Run, Session};
+use common::{Folder, Run, Running};
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::os::unix::fs::PermissionsExt;
@@ -84,7 +84,7 @@ fn the_programmer_is_given_them(folder: &Folder) {
 
 fn they_play_through_a_pseudo_terminal(folder: &Folder) {
     let mut emulate = folder.nimhdl_command("emulate --board icestick");
-    let mut board = Session(emulate.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
+    let mut board = Running(emulate.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap());
     let port = BufReader::new(board.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
 
     let typed = "take 1 from 1\nt 9 9\nt 1 1\nnew 200\nt 200 0\n";

@@ -1,5 +1,7 @@
 //! The manual's commands run, its transcripts are true, and its links lead somewhere.
 
+#![cfg(feature = "cli")]
+
 mod common;
 
 use common::{Folder, Run, in_repository};

@@ -1,10 +1,10 @@
 //! `play` from outside: in plain lines, on a terminal, and against stand-in boards.
 
-#![cfg(unix)]
+#![cfg(all(unix, feature = "cli"))]
 
 mod common;
 
-use common::{Folder, Session};
+use common::{Folder, Running};
 use serialport::{SerialPort, TTYPort};
 use std::fs::File;
 use std::io::{Read, Write};
@@ -39,7 +39,7 @@ fn the_machine_may_start_every_game_and_the_rules_name_the_winner() {
 fn it_stops_when_nobody_reads() {
     let folder = Folder::new();
     let mut play = folder.nimhdl_command("play");
-    let mut play = Session(play.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+    let mut play = Running(play.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
     drop(play.0.stdout.take());
     let mut typed = play.0.stdin.take().unwrap();
     assert!((0..1_000_000).any(|_| typed.write_all(b"\n").is_err()));
@@ -123,7 +123,7 @@ fn on_a_terminal(arguments: &str, keys: &str) -> Option<i32> {
     let end = || File::options().read(true).write(true).open(&path).unwrap();
     let mut play = folder.nimhdl_command(arguments);
     play.env("TERM", "xterm").stdin(end()).stdout(end()).stderr(end());
-    let mut play = Session(play.spawn().unwrap());
+    let mut play = Running(play.spawn().unwrap());
     read_until(&mut terminal, ENTER_SCREEN);
     terminal.write_all(keys.as_bytes()).unwrap();
     if keys.is_empty() {

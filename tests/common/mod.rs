@@ -17,9 +17,9 @@ pub struct Run {
 }
 
 /// A program that is stopped when its test ends.
-pub struct Session(pub Child);
+pub struct Running(pub Child);
 
-impl Drop for Session {
+impl Drop for Running {
     fn drop(&mut self) {
         let _ = self.0.kill();
         let _ = self.0.wait();
