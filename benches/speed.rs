@@ -7,7 +7,7 @@ use std::time::Instant;
 use wait4::Wait4;
 
 /// The flags of each `gen`, and the seconds and MiB that it may take.
-const GENERATIONS: [(&str, f64, u64); 8] = [
+const GENERATIONS: [(&str, f64, u64); 9] = [
     ("--B 8 --N 16", 0.2, 1024),
     ("--B 8 --N 1024", 10.0, 1024),
     ("--B 8 --N 1024 --style threshold", 10.0, 1024),
@@ -16,6 +16,7 @@ const GENERATIONS: [(&str, f64, u64); 8] = [
     ("--variant replay --B 64 --N 1048576", 60.0, 4096),
     ("--variant replay --B 64 --N 1048576 --style tuned --rules misere", 60.0, 4096),
     ("--variant witness --B 64 --N 1048576", 60.0, 4096),
+    ("--variant witness --B 64 --N 1048576 --rules misere", 60.0, 4096),
 ];
 const ROUNDS: usize = 5;
 

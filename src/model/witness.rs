@@ -9,6 +9,8 @@ type Heap = (usize, u64);
 #[derive(Clone)]
 pub struct Witness {
     first_with_bit: Vec<Option<Heap>>,
+    /// The bits that have their first heap.
+    seen: u64,
     first_nonempty: Option<Heap>,
     acc: u64,
     idx: usize,
@@ -16,15 +18,22 @@ pub struct Witness {
 
 impl Witness {
     pub fn new(spec: &Spec) -> Self {
-        Self { first_with_bit: vec![None; spec.bits()], first_nonempty: None, acc: 0, idx: 0 }
+        Self {
+            first_with_bit: vec![None; spec.bits()],
+            seen: 0,
+            first_nonempty: None,
+            acc: 0,
+            idx: 0,
+        }
     }
 
     pub fn row(&mut self, x: u64) {
-        let mut bits = x;
-        while bits != 0 {
-            self.first_with_bit[bits.trailing_zeros() as usize].get_or_insert((self.idx, x));
-            bits &= bits - 1;
+        let mut fresh = x & !self.seen;
+        while fresh != 0 {
+            self.first_with_bit[fresh.trailing_zeros() as usize] = Some((self.idx, x));
+            fresh &= fresh - 1;
         }
+        self.seen |= x;
         if x > 0 {
             self.first_nonempty.get_or_insert((self.idx, x));
         }
@@ -48,6 +57,6 @@ impl Witness {
 
     pub fn reset(&mut self) {
         self.first_with_bit.fill(None);
-        (self.first_nonempty, self.acc, self.idx) = (None, 0, 0);
+        (self.seen, self.first_nonempty, self.acc, self.idx) = (0, None, 0, 0);
     }
 }
