@@ -1,12 +1,12 @@
 //! How much to simulate: equal batches, each of which depends only on the seed and its number.
 
-use super::compare::Comparison;
+use super::compare::{Comparison, Departure};
 use super::{Coverage, Mismatch, Stream, shrink};
 use crate::core::Core;
 use crate::nim::Token;
 use std::ops::Range;
 
-/// Words per gate in a small core: a cache line. A large core would then outgrow the cache.
+/// Words per gate in a small core. A large core would then outgrow the cache.
 const WIDE: usize = 8;
 const MOST_WIDE_STEPS: usize = 20_000;
 const MOST_WIDE_HEAPS: usize = 4096;
@@ -94,11 +94,8 @@ impl<'a> Plan<'a> {
     fn run_lanes<const W: usize>(&self, batch: u64) -> Result<Coverage, Mismatch> {
         let mut streams: Vec<_> = (0..self.lanes).map(|lane| self.stream(batch, lane)).collect();
         let mut comparison = Comparison::<W>::new(self.core, self.lanes);
-        for clock in 0..self.clocks {
-            if let Err((lane, _)) = comparison.clock(|lane| streams[lane].token()) {
-                let tokens = self.stream(batch, lane).take(clock + 1).collect();
-                return Err(self.explain(tokens));
-            }
+        if let Err(Departure { clock, lane, .. }) = comparison.run(&mut streams, self.clocks) {
+            return Err(self.explain(self.stream(batch, lane).take(clock + 1).collect()));
         }
         let mut coverage = comparison.coverage;
         streams.iter().for_each(|stream| coverage.count_stream(stream));
@@ -107,11 +104,8 @@ impl<'a> Plan<'a> {
 
     fn explain(&self, tokens: Vec<Token>) -> Mismatch {
         let replay = |tokens: &[Token]| {
-            let mut comparison = Comparison::<1>::new(self.core, 1);
-            tokens.iter().enumerate().find_map(|(clock, &token)| {
-                let (_, difference) = comparison.clock(|_| token).err()?;
-                Some(Mismatch::new(&tokens[..=clock], difference))
-            })
+            let Departure { clock, difference, .. } = self.core.departure(tokens)?;
+            Some(Mismatch::new(&tokens[..=clock], difference))
         };
         let found = replay(&tokens).expect("a stream fails alone as it did among others");
         shrink(found, replay)
@@ -133,8 +127,8 @@ impl<'a> Plan<'a> {
         self.all_boards
     }
 
-    /// Batches that may run at once, since each lane holds a board.
+    /// Batches that may run at once, since each lane holds a board or its window.
     pub fn most_threads(&self) -> usize {
-        ((1 << 27) / (self.lanes * Stream::rows_per_board(self.core.spec()))).max(1)
+        ((1 << 27) / (self.lanes * Stream::kept_heaps(self.core.spec()))).max(1)
     }
 }

@@ -33,12 +33,9 @@ proptest! {
         tokens in prop::collection::vec(any_token(), 0..120),
     ) {
         for spec in Spec::all(bits, heaps) {
-            let core = Core::new(&spec);
-            let mut comparison = Comparison::<1>::new(&core, 1);
-            for token in &tokens {
-                let token = Token::new(token.kind, token.data & spec.largest_heap());
-                prop_assert_eq!(comparison.clock(|_| token), Ok(()), "{}", spec.name());
-            }
+            let fitted = |token: &Token| Token::new(token.kind, token.data & spec.largest_heap());
+            let tokens = Vec::from_iter(tokens.iter().map(fitted));
+            prop_assert_eq!(Core::new(&spec).departure(&tokens), None, "{}", spec.name());
         }
     }
 }
@@ -69,9 +66,7 @@ fn a_reset_recovers_from_any_register_contents() {
             comparison.lanes.simulator.clock();
         }
         let mut streams: Vec<_> = (0..64).map(|lane| Stream::new(&spec, 1, lane)).collect();
-        for _ in 0..200 {
-            assert_eq!(comparison.clock(|lane| streams[lane].token()), Ok(()), "{}", spec.name());
-        }
+        assert_eq!(comparison.run(&mut streams, 200), Ok(()), "{}", spec.name());
     }
 }
 
@@ -112,10 +107,7 @@ fn a_planted_fault_is_caught_with_tokens_that_show_it() {
         });
         let Mismatch { tokens, .. } = core.mismatch();
         assert!(tokens.len() <= 2 * spec.updates_per_decision() + spec.latency(), "{tokens:?}");
-        let passes = |core: &Core| {
-            let mut comparison = Comparison::<1>::new(core, 1);
-            tokens.iter().all(|&token| comparison.clock(|_| token).is_ok())
-        };
+        let passes = |core: &Core| core.departure(&tokens).is_none();
         assert!(!passes(&core) && passes(&Core::new(&spec)), "{wire}");
     }
 }
@@ -126,4 +118,19 @@ fn a_fault_that_only_a_register_shows_is_caught() {
         netlist.registers[1].reset = None;
     });
     assert_eq!(core.mismatch().difference.signal, "the register prev");
+}
+
+#[test]
+fn a_huge_board_has_stones_at_both_ends_and_between() {
+    let heaps = 200_000;
+    let spec = Spec::new(Variant::Witness, 8, heaps).unwrap();
+    let mut reached = [false; 3];
+    for number in 0..64 {
+        let rows = Stream::new(&spec, 0, number).take_while(|token| token.kind != Kind::Sep);
+        let rows = Vec::from_iter(rows.filter(|token| token.kind == Kind::Row).take(heaps));
+        for (reached, heap) in reached.iter_mut().zip([0, heaps / 2, heaps - 1]) {
+            *reached |= rows.get(heap).is_some_and(|row| row.data > 0);
+        }
+    }
+    assert_eq!(reached, [true; 3]);
 }

@@ -3,7 +3,7 @@
 use super::Core;
 use crate::error::Result;
 use crate::interface::{Interface, Port};
-use crate::netlist::{Field, Simulator};
+use crate::netlist::{Field, Frame, Simulator};
 use crate::nim::{Output, Token};
 
 /// `64 * W` copies of a core, each with its own tokens.
@@ -11,16 +11,11 @@ pub struct Lanes<'a, const W: usize> {
     core: &'a Core,
     pub interface: Interface,
     pub simulator: Simulator<'a, W>,
-    flags: Field,
-    data: Field,
     ports: [Field; Port::ALL.len()],
 }
 
 impl<'a, const W: usize> Lanes<'a, W> {
     pub fn new(core: &'a Core) -> Self {
-        let [row, _sep, reset, data] = core.program.inputs[..] else {
-            unreachable!("every core has the same token port");
-        };
         let field = |port: Port| {
             let mut outputs = core.netlist().outputs.iter();
             let at = outputs.position(|output| output.port == port);
@@ -31,16 +26,23 @@ impl<'a, const W: usize> Lanes<'a, W> {
             core,
             interface: core.spec.interface(),
             simulator: Simulator::new(&core.program),
-            flags: row.through(reset),
-            data,
             ports: Port::ALL.map(field),
         }
     }
 
+    /// Every core's inputs are three flags and the data, which takes a second word if it must.
     #[inline]
+    pub fn write(inputs: &mut Frame<W>, lane: usize, token: Token) {
+        inputs.set_lane(lane, &[token.flags() | token.data << 3, token.data]);
+    }
+
     pub fn feed(&mut self, lane: usize, token: Token) {
-        self.simulator.inputs.set(self.flags, lane, token.flags());
-        self.simulator.inputs.set(self.data, lane, token.data);
+        Self::write(&mut self.simulator.inputs, lane, token);
+    }
+
+    /// A port's values in the first `lanes`, added up.
+    pub fn total(&self, port: Port, lanes: usize) -> u64 {
+        self.simulator.outputs.total(self.ports[port as usize], lanes)
     }
 
     #[inline]

@@ -2,6 +2,7 @@
 
 use crate::nim::{Kind, Token};
 use crate::spec::Spec;
+use std::collections::VecDeque;
 use std::fmt;
 
 /// How a stream left the protocol.
@@ -28,8 +29,8 @@ pub struct Protocol {
     heaps: Option<usize>,
     two_passes: bool,
     rows: usize,
-    /// Filled by the first of two passes, and checked by the second.
-    first_pass: Vec<u64>,
+    /// The heaps that are not empty, with their numbers: from the first of two passes, for the second.
+    first_pass: VecDeque<(usize, u64)>,
     replaying: bool,
     breach: Option<Breach>,
 }
@@ -40,7 +41,7 @@ impl Protocol {
             heaps: spec.makes_moves().then_some(spec.heaps()),
             two_passes: spec.passes() == 2,
             rows: 0,
-            first_pass: Vec::new(),
+            first_pass: VecDeque::new(),
             replaying: false,
             breach: None,
         }
@@ -54,6 +55,7 @@ impl Protocol {
     pub fn step(&mut self, token: Token) {
         if token.resets() {
             (self.rows, self.replaying, self.breach) = (0, false, None);
+            self.first_pass.clear();
         } else if let (Some(heaps), None) = (self.heaps, self.breach) {
             self.breach = self.follow(token, heaps).err();
         }
@@ -63,14 +65,17 @@ impl Protocol {
         let rows = self.rows;
         match token.kind {
             Kind::Row if rows == heaps => return Err(Breach::Long { heaps }),
-            Kind::Row if self.replaying && token.data != self.first_pass[rows] => {
-                let first = self.first_pass[rows];
-                return Err(Breach::Changed { heap: rows, first });
+            Kind::Row if self.replaying => {
+                let kept = self.first_pass.pop_front_if(|(heap, _)| *heap == rows);
+                let first = kept.map_or(0, |(_, size)| size);
+                if token.data != first {
+                    return Err(Breach::Changed { heap: rows, first });
+                }
+                self.rows += 1;
             }
             Kind::Row => {
-                if self.two_passes && !self.replaying {
-                    self.first_pass.truncate(rows);
-                    self.first_pass.push(token.data);
+                if self.two_passes && token.data > 0 {
+                    self.first_pass.push_back((rows, token.data));
                 }
                 self.rows += 1;
             }

@@ -15,6 +15,8 @@ fn a_breach_is_named_and_lasts_until_a_reset() {
         ("1 sep 1 2 sep", Some(Breach::Short { rows: 1, heaps: 2 })),
         ("1 2 3", Some(Breach::Long { heaps: 2 })),
         ("1 2 sep 1 3", Some(Breach::Changed { heap: 1, first: 2 })),
+        ("0 2 sep 2 0", Some(Breach::Changed { heap: 0, first: 0 })),
+        ("1 0 sep 1 0 sep 0 2 sep 0 0", Some(Breach::Changed { heap: 1, first: 2 })),
         ("1 2 3 reset+row:1 4 5 sep 4 5", None),
     ] {
         let mut protocol = Protocol::new(&spec);

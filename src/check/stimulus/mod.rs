@@ -11,6 +11,9 @@ use std::ops::Range;
 /// Summary has no N; its passes are about this long.
 const SUMMARY_ROWS: usize = 3;
 
+/// A longer board is empty but for a window of this many heaps, which lies anywhere in it.
+const MOST_KEPT_HEAPS: usize = 1 << 16;
+
 /// What a stream has sent in full.
 #[derive(Clone, Copy, Default)]
 pub struct Tally {
@@ -22,7 +25,7 @@ pub struct Tally {
     pub listed_boards: u64,
 }
 
-/// Rows of the board, over and over if there are more than N, and the token after them.
+/// Rows of the board, and junk if there are more than N, and the token after them.
 #[derive(Clone, Copy)]
 struct Pass {
     rows: usize,
@@ -34,7 +37,10 @@ pub struct Stream {
     largest: u64,
     rules: Rules,
     passes: usize,
+    heaps: usize,
+    /// The heaps from number `window` on.
     board: Vec<u64>,
+    window: usize,
     /// The boards still to be played before any random one, by their number.
     listed: Range<u64>,
     pass: Pass,
@@ -58,7 +64,9 @@ impl Stream {
             largest: spec.largest_heap(),
             rules: spec.rules(),
             passes: spec.passes(),
-            board: vec![0; Self::rows_per_board(spec)],
+            heaps: Self::rows_per_board(spec),
+            board: vec![0; Self::kept_heaps(spec)],
+            window: 0,
             listed: 0..0,
             pass: Pass { rows: 0, end: Kind::Sep },
             sent: 0,
@@ -95,17 +103,27 @@ impl Stream {
         if spec.makes_moves() { spec.heaps() } else { SUMMARY_ROWS }
     }
 
+    pub(super) fn kept_heaps(spec: &Spec) -> usize {
+        Self::rows_per_board(spec).min(MOST_KEPT_HEAPS)
+    }
+
     pub fn tally(&self) -> Tally {
         self.tally
     }
 
     #[inline]
     pub fn token(&mut self) -> Token {
-        if self.idleness == 0 && self.sent < self.pass.rows.min(self.board.len()) {
-            self.sent += 1;
-            return Token::row(self.board[self.sent - 1]);
+        if self.idleness == 0 && self.sent < self.pass.rows.min(self.heaps) {
+            return self.next_row();
         }
         self.rare_token()
+    }
+
+    #[inline]
+    fn next_row(&mut self) -> Token {
+        let kept = self.board.get(self.sent.wrapping_sub(self.window));
+        self.sent += 1;
+        Token::row(kept.copied().unwrap_or(0))
     }
 
     fn rare_token(&mut self) -> Token {
@@ -114,9 +132,8 @@ impl Stream {
             return Token::new(Kind::Idle, junk);
         }
         if self.sent < self.pass.rows {
-            self.sent += 1;
-            let row = self.board.get(self.sent - 1).copied();
-            return Token::row(row.unwrap_or(junk));
+            let row = self.next_row();
+            return if self.sent > self.heaps { Token::row(junk) } else { row };
         }
         let end = Token::new(self.pass.end, junk);
         if end.resets() {
@@ -139,6 +156,10 @@ impl Stream {
             self.idleness = 0;
         } else {
             self.idleness = [128, 32, 8].get(self.rng.usize(..24)).copied().unwrap_or(0);
+            if self.board.len() < self.heaps && !self.in_game {
+                let last = self.heaps - self.board.len();
+                self.window = [0, last, self.rng.usize(..last)][self.rng.usize(..3)];
+            }
             if self.in_game {
                 self.play_on();
             } else if self.rng.usize(..32) == 0 {
@@ -164,7 +185,7 @@ impl Stream {
     }
 
     fn next_pass(&mut self) {
-        let heaps = self.board.len();
+        let heaps = self.heaps;
         self.passes_left -= 1;
         self.sent = 0;
         self.pass = Pass { rows: heaps, end: Kind::Sep };
@@ -205,6 +226,7 @@ impl Stream {
 impl Iterator for Stream {
     type Item = Token;
 
+    #[inline]
     fn next(&mut self) -> Option<Token> {
         Some(self.token())
     }

@@ -1,50 +1,75 @@
-//! The simulator's values: one plane per slot, read through literals.
+//! The simulator's values, one plane per slot, and the loop that computes them.
 
-use super::frame::Plane;
-use super::program::Literal;
-
-const WORDS_PER_CACHE_LINE: usize = 8;
+use super::frame::{LINE, Plane};
+use super::program::{Program, Run};
+use super::steps::{Literal, Step};
+use multiversion::multiversion;
+use std::array::from_fn;
+use std::iter::zip;
 
 pub(super) struct Memory<const W: usize>(Vec<u64>);
-
-/// A memory's planes. They start on a cache line, so that no vector load straddles two.
-pub(super) struct Slots<'a, const W: usize>(&'a mut [Plane<W>]);
-
-/// With one word per plane, negating on every read costs more than storing both polarities.
-const fn polarities(words: usize) -> usize {
-    if words == 1 { 2 } else { 1 }
-}
 
 impl<const W: usize> Memory<W> {
     /// All zero.
     pub fn new(slots: usize) -> Self {
-        let mut memory = Self(vec![0; slots * polarities(W) * W + WORDS_PER_CACHE_LINE]);
-        (0..slots).for_each(|slot| memory.slots().write(slot, [0; W]));
-        memory
+        Self(vec![0; slots * W + LINE])
     }
 
-    pub fn slots(&mut self) -> Slots<'_, W> {
-        let skipped = (self.0.as_ptr().addr() / 8).wrapping_neg() % WORDS_PER_CACHE_LINE;
-        let words = self.0.len() - WORDS_PER_CACHE_LINE;
-        Slots(self.0[skipped..][..words].as_chunks_mut().0)
+    /// They start on a cache line.
+    fn words(&mut self) -> &mut [u64] {
+        let skipped = (self.0.as_ptr().addr() / 8).wrapping_neg() % LINE;
+        &mut self.0[skipped..]
+    }
+
+    pub fn slots(&mut self) -> &mut [Plane<W>] {
+        self.words().as_chunks_mut().0
+    }
+
+    /// Fills the slots from `first_slot` on. A wide plane fills a vector, and narrow ones share one.
+    pub fn compute(&mut self, program: &Program, first_slot: usize) {
+        match W {
+            1 => by_run(self.words(), &program.runs, first_slot),
+            _ => by_step::<W>(self.slots(), &program.steps, first_slot),
+        }
     }
 }
 
-impl<const W: usize> Slots<'_, W> {
-    #[inline(always)]
-    pub fn read(&self, literal: Literal) -> Plane<W> {
-        let negated = literal.is_negated();
-        match polarities(W) {
-            2 => self.0[2 * literal.slot() + usize::from(negated)],
-            _ => self.0[literal.slot()].map(|word| word ^ u64::from(negated).wrapping_neg()),
+#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
+fn by_step<const W: usize>(slots: &mut [Plane<W>], steps: &[Step], first_slot: usize) {
+    for (slot, &[a, b, c, d]) in zip(first_slot.., steps) {
+        let read = |it: Literal| (&slots[it.slot()], it.negation());
+        let (a, b, c, d) = (read(a), read(b), read(c), read(d));
+        let mut plane = [0; W];
+        for (word, result) in plane.iter_mut().enumerate() {
+            let of = |(plane, negation): (&Plane<W>, u64)| plane[word] ^ negation;
+            *result = of(a) & of(b) | of(c) & of(d);
         }
+        slots[slot] = plane;
     }
+}
 
-    #[inline(always)]
-    pub fn write(&mut self, slot: usize, plane: Plane<W>) {
-        match polarities(W) {
-            2 => self.0.as_chunks_mut().0[slot] = [plane, plane.map(|word| !word)],
-            _ => self.0[slot] = plane,
+#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
+fn by_run(words: &mut [u64], runs: &[Run], mut filled: usize) {
+    static ZEROS: [u64; Run::LONGEST] = [0; _];
+    for &Run { first, moves, length } in runs {
+        let value = |at: usize| words[first[at].slot()] ^ first[at].negation();
+        if length == 1 {
+            words[filled] = value(0) & value(1) | value(2) & value(3);
+            filled += 1;
+            continue;
         }
+        // An operand that stays is read as zeros, flipped by its value.
+        let flips: [u64; 4] =
+            from_fn(|at| if moves[at] { first[at].negation() } else { value(at) });
+        let (known, due) = words.split_at_mut(filled);
+        let due = &mut due[..usize::from(length)];
+        let read = |at: usize| {
+            if moves[at] { &known[first[at].slot()..][..due.len()] } else { &ZEROS[..due.len()] }
+        };
+        let (a, b, c, d) = (read(0), read(1), read(2), read(3));
+        for k in 0..due.len() {
+            due[k] = (a[k] ^ flips[0]) & (b[k] ^ flips[1]) | (c[k] ^ flips[2]) & (d[k] ^ flips[3]);
+        }
+        filled += due.len();
     }
 }

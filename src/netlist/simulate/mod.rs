@@ -3,20 +3,21 @@
 mod frame;
 mod memory;
 mod program;
+mod steps;
 
 pub use frame::{Field, Frame};
 pub use program::Program;
 
-use frame::Plane;
 use memory::Memory;
-use multiversion::multiversion;
-use std::iter::zip;
+use std::ops::Range;
 
 pub struct Simulator<'a, const W: usize> {
     program: &'a Program,
     memory: Memory<W>,
-    /// The registers, bit by bit.
-    state: Vec<Plane<W>>,
+    /// The slots of the registers, and of their next values.
+    state: Range<usize>,
+    next_state: Range<usize>,
+    output_bits: usize,
     /// To be set in full before each clock.
     pub inputs: Frame<W>,
     /// What the last clock showed before its edge.
@@ -25,34 +26,21 @@ pub struct Simulator<'a, const W: usize> {
     pub registers: Frame<W>,
 }
 
-fn planes(fields: &[Field]) -> impl Iterator<Item = usize> {
-    fields.iter().flat_map(|field| field.planes())
-}
-
-/// Runs the steps on the inputs in `memory` and on `state`, and advances `state`.
-#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
-fn run<const W: usize>(program: &Program, memory: &mut Memory<W>, state: &mut [Plane<W>]) {
-    let (mut slots, first_register) = (memory.slots(), 1 + program.input_bits);
-    for (slot, &plane) in zip(first_register.., &*state) {
-        slots.write(slot, plane);
-    }
-    for (slot, &[a, b]) in zip(first_register + state.len().., &program.steps) {
-        let (a, b): (Plane<W>, Plane<W>) = (slots.read(a), slots.read(b));
-        slots.write(slot, std::array::from_fn(|word| a[word] & b[word]));
-    }
-    for (plane, &next) in zip(state, &program.next_state) {
-        *plane = slots.read(next);
-    }
+fn bits(fields: &[Field]) -> usize {
+    fields.iter().map(|field| field.width()).sum()
 }
 
 impl<'a, const W: usize> Simulator<'a, W> {
     /// Every register starts as zero.
     pub fn new(program: &'a Program) -> Self {
-        let state_bits = program.next_state.len();
+        let (first, state_bits) = (1 + bits(&program.inputs), bits(&program.registers));
+        let slots = first + state_bits + program.steps();
         Self {
             program,
-            memory: Memory::new(1 + program.input_bits + state_bits + program.steps.len()),
-            state: vec![[0; W]; state_bits],
+            memory: Memory::new(slots),
+            state: first..first + state_bits,
+            next_state: slots - state_bits..slots,
+            output_bits: bits(&program.outputs),
             inputs: Frame::new(&program.inputs),
             outputs: Frame::new(&program.outputs),
             registers: Frame::new(&program.registers),
@@ -60,32 +48,21 @@ impl<'a, const W: usize> Simulator<'a, W> {
     }
 
     pub fn clock(&mut self) {
-        let program = self.program;
-        self.inputs.transpose();
-        let mut slots = self.memory.slots();
-        for (slot, plane) in zip(1.., planes(&program.inputs)) {
-            slots.write(slot, self.inputs.planes()[plane]);
-        }
-        run(program, &mut self.memory, &mut self.state);
+        let Program { inputs, outputs, .. } = self.program;
+        self.inputs.drain_into(inputs, &mut self.memory.slots()[1..]);
+        self.memory.compute(self.program, self.state.end);
         let slots = self.memory.slots();
-        for (plane, &bit) in zip(planes(&program.outputs), &program.output_bits) {
-            self.outputs.planes()[plane] = slots.read(bit);
-        }
-        self.outputs.transpose();
+        self.outputs.fill_from(outputs, &slots[self.next_state.start - self.output_bits..]);
+        slots.copy_within(self.next_state.clone(), self.state.start);
     }
 
     pub fn sample_registers(&mut self) {
-        // The gaps between fields stay zero, so that whole frames can be compared.
-        self.registers.planes().fill([0; W]);
-        for (plane, &bit) in zip(planes(&self.program.registers), &self.state) {
-            self.registers.planes()[plane] = bit;
-        }
-        self.registers.transpose();
+        self.registers.fill_from(&self.program.registers, &self.memory.slots()[self.state.clone()]);
     }
 
     /// Fills the registers with noise.
     #[cfg(test)]
     pub fn scramble(&mut self, noise: impl FnMut() -> u64) {
-        self.state.as_flattened_mut().fill_with(noise);
+        self.memory.slots()[self.state.clone()].as_flattened_mut().fill_with(noise);
     }
 }

@@ -1,82 +1,54 @@
-//! A netlist compiled for simulation, to a straight line of two-input ANDs.
-//!
-//! Wide gates become chains over sorted operands, and equal links are shared. A priority encoder,
-//! which has N² edges in the netlist, so takes a number of steps that is linear in N.
+//! A netlist compiled for simulation: its steps, in runs that vector instructions can share.
 
 use super::Field;
-use crate::netlist::{Gate, Net, Netlist};
-use std::collections::HashMap;
-use std::ops::Not;
+use super::steps::{Literal, Step, Steps};
+use crate::netlist::Netlist;
+use std::array::from_fn;
 
-/// A slot of the simulator's memory, negated or not.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Literal(u32);
+/// Steps that fill consecutive slots and do not read each other, as the bits of one word do.
+pub(super) struct Run {
+    pub first: Step,
+    /// By operand: whether each step reads the slot after the last one's, or all read the same.
+    pub moves: [bool; 4],
+    pub length: u16,
+}
 
-impl Literal {
-    const ZERO: Self = Self(0);
-    const ONE: Self = Self(1);
+impl Run {
+    pub const LONGEST: usize = 512;
 
-    fn of(slot: usize) -> Self {
-        Self(2 * slot as u32)
+    /// Takes in `step`, if it continues the pattern.
+    fn extend(&mut self, step: Step) -> bool {
+        let (first, length) = (self.first, usize::from(self.length));
+        let moves = if length == 1 { from_fn(|at| step[at] != first[at]) } else { self.moves };
+        let due =
+            |at: usize| first[at].moved_to(first[at].slot() + usize::from(moves[at]) * length);
+        let fits = length < Self::LONGEST && step == from_fn(due);
+        if fits {
+            (self.moves, self.length) = (moves, self.length + 1);
+        }
+        fits
     }
 
-    pub fn slot(self) -> usize {
-        self.0 as usize / 2
-    }
-
-    pub fn is_negated(self) -> bool {
-        self.0 & 1 == 1
+    fn cover(steps: &[Step]) -> Vec<Self> {
+        let mut runs = Vec::<Self>::new();
+        for &step in steps {
+            if !runs.last_mut().is_some_and(|run| run.extend(step)) {
+                runs.push(Self { first: step, moves: [false; 4], length: 1 });
+            }
+        }
+        runs
     }
 }
 
-impl Not for Literal {
-    type Output = Self;
-
-    fn not(self) -> Self {
-        Self(self.0 ^ 1)
-    }
-}
-
-/// Slot 0 holds zero; then come the inputs' bits, the registers' bits and one slot per step.
+/// Its slots hold zero, the inputs, the registers, the inner steps, the outputs and the next state.
 pub struct Program {
-    pub(super) input_bits: usize,
-    pub(super) steps: Vec<[Literal; 2]>,
-    pub(super) output_bits: Vec<Literal>,
-    pub(super) next_state: Vec<Literal>,
+    pub(super) steps: Vec<Step>,
+    /// The same steps.
+    pub(super) runs: Vec<Run>,
     /// The inputs' places in their frame, in the netlist's order; likewise the next two.
     pub inputs: Vec<Field>,
     pub outputs: Vec<Field>,
     pub registers: Vec<Field>,
-}
-
-struct Compiler {
-    first_step: usize,
-    steps: Vec<[Literal; 2]>,
-    shared: HashMap<[Literal; 2], Literal>,
-}
-
-impl Compiler {
-    fn and(&mut self, a: Literal, b: Literal) -> Literal {
-        match [a.min(b), a.max(b)] {
-            [Literal::ZERO, _] => Literal::ZERO,
-            [Literal::ONE, other] => other,
-            pair => *self.shared.entry(pair).or_insert_with(|| {
-                self.steps.push(pair);
-                Literal::of(self.first_step + self.steps.len() - 1)
-            }),
-        }
-    }
-
-    fn all(&mut self, operands: impl Iterator<Item = Literal>) -> Literal {
-        let mut operands: Vec<_> = operands.collect();
-        operands.sort_unstable();
-        (operands.into_iter()).fold(Literal::ONE, |so_far, next| self.and(so_far, next))
-    }
-
-    fn mux(&mut self, select: Literal, high: Literal, low: Literal) -> Literal {
-        let (high, low) = (self.and(select, high), self.and(!select, low));
-        !self.and(!high, !low)
-    }
 }
 
 fn fields(widths: impl Iterator<Item = usize>) -> Vec<Field> {
@@ -86,50 +58,40 @@ fn fields(widths: impl Iterator<Item = usize>) -> Vec<Field> {
     })
 }
 
+/// The slots of the inner steps that a result needs, each after its depth, the shallowest first.
+fn by_depth(Steps { first_slot, inner, results, .. }: &Steps) -> Vec<(u32, usize)> {
+    let mut depths = vec![0; *first_slot];
+    for step in inner {
+        depths.push(1 + step.iter().fold(0, |deepest, it| depths[it.slot()].max(deepest)));
+    }
+    let (mut needed, mut order) = (vec![false; depths.len()], Vec::new());
+    results.as_flattened().iter().for_each(|operand| needed[operand.slot()] = true);
+    for slot in (*first_slot..depths.len()).rev() {
+        if needed[slot] {
+            inner[slot - first_slot].iter().for_each(|operand| needed[operand.slot()] = true);
+            order.push((depths[slot], slot));
+        }
+    }
+    order.sort_unstable();
+    order
+}
+
 impl Program {
     pub fn new(netlist: &Netlist) -> Self {
-        let inputs = || netlist.inputs.iter().flat_map(|input| &input.bits);
-        let state = netlist.registers.iter().flat_map(|register| &register.bits);
-        let mut literals = vec![Literal::ZERO; netlist.gates.len()];
-        for (slot, source) in (1..).zip(inputs().chain(state)) {
-            literals[source.index()] = Literal::of(slot);
-        }
-        let mut compiler = Compiler {
-            first_step: 1 + inputs().count() + netlist.state_bits(),
-            steps: Vec::new(),
-            shared: HashMap::new(),
-        };
-        let live = netlist.live();
-        for net in netlist.nets().filter(|net| live[net.index()]) {
-            let of = |net: &Net| literals[net.index()];
-            literals[net.index()] = match netlist.gate(net) {
-                Gate::Source => continue,
-                Gate::Not(operand) => !of(operand),
-                Gate::And(operands) => compiler.all(operands.iter().map(of)),
-                Gate::Or(operands) => !compiler.all(operands.iter().map(|net| !of(net))),
-            };
-        }
+        let steps = Steps::new(netlist);
+        let order = by_depth(&steps);
+        let mut new_slots = Vec::from_iter(0..steps.first_slot + steps.inner.len());
+        (steps.first_slot..).zip(&order).for_each(|(new, &(_, old))| new_slots[old] = new);
+        let moved = |step: &Step| step.map(|it: Literal| it.moved_to(new_slots[it.slot()]));
 
-        let of = |net: Net| literals[net.index()];
-        let mut output_bits = Vec::new();
-        for port in &netlist.outputs {
-            let allowed = port.only_with.map_or(Literal::ONE, of);
-            output_bits.extend(port.bits.iter().map(|&bit| compiler.and(of(bit), allowed)));
-        }
-        let mut next_state = Vec::new();
-        for register in &netlist.registers {
-            let enable = register.enable.map_or(Literal::ONE, of);
-            let reset = register.reset.map_or(Literal::ZERO, of);
-            for (&now, &next) in register.bits.iter().zip(&register.next) {
-                let kept = compiler.mux(enable, of(next), of(now));
-                next_state.push(compiler.and(kept, !reset));
-            }
-        }
+        let inner = |&(_, slot): &(u32, usize)| moved(&steps.inner[slot - steps.first_slot]);
+        let levels =
+            order.chunk_by(|a, b| a.0 == b.0).map(|level| level.iter().map(inner).collect());
+        let levels: Vec<Vec<_>> =
+            levels.chain([steps.results.iter().map(moved).collect()]).collect();
         Self {
-            input_bits: inputs().count(),
-            steps: compiler.steps,
-            output_bits,
-            next_state,
+            steps: levels.concat(),
+            runs: levels.iter().flat_map(|level| Run::cover(level)).collect(),
             inputs: fields(netlist.inputs.iter().map(|input| input.bits.len())),
             outputs: fields(netlist.outputs.iter().map(|port| port.bits.len())),
             registers: fields(netlist.registers.iter().map(|r| r.bits.len())),

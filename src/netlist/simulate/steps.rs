@@ -1,0 +1,148 @@
+//! A netlist's gates as steps of one kind, `a & b | c & d`, which is also a multiplexer or an XOR.
+//!
+//! Wide gates become chains over sorted operands, and equal links are shared. A priority encoder,
+//! which has N² edges in the netlist, so takes a number of steps that is linear in N.
+
+use crate::netlist::{Gate, Net, Netlist};
+use std::collections::{HashMap, HashSet};
+use std::ops::Not;
+
+/// A slot of the simulator's memory, negated or not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Literal {
+    slot: u32,
+    /// Zero or all ones.
+    negation: i32,
+}
+
+impl Literal {
+    const ZERO: Self = Self::of(0);
+    const ONE: Self = Self { slot: 0, negation: !0 };
+
+    const fn of(slot: usize) -> Self {
+        Self { slot: slot as u32, negation: 0 }
+    }
+
+    pub fn slot(self) -> usize {
+        self.slot as usize
+    }
+
+    pub fn moved_to(self, slot: usize) -> Self {
+        Self { slot: slot as u32, ..self }
+    }
+
+    /// What to XOR the slot with.
+    pub fn negation(self) -> u64 {
+        i64::from(self.negation) as u64
+    }
+}
+
+impl Not for Literal {
+    type Output = Self;
+
+    fn not(self) -> Self {
+        Self { negation: !self.negation, ..self }
+    }
+}
+
+pub type Step = [Literal; 4];
+
+/// Slot 0 holds zero; then come the inputs' bits, the registers' bits and one slot per step.
+pub struct Steps {
+    pub first_slot: usize,
+    /// Each after those that it reads. Some are read by nothing.
+    pub inner: Vec<Step>,
+    /// The outputs' bits, and then the registers' next bits.
+    pub results: Vec<Step>,
+    shared: HashMap<Step, Literal>,
+}
+
+impl Steps {
+    pub fn new(netlist: &Netlist) -> Self {
+        let inputs = netlist.inputs.iter().flat_map(|input| &input.bits);
+        let state = netlist.registers.iter().flat_map(|register| &register.bits);
+        let sources = Vec::from_iter(inputs.chain(state));
+        let mut literals = vec![Literal::ZERO; netlist.gates.len()];
+        (1..).zip(&sources).for_each(|(slot, net)| literals[net.index()] = Literal::of(slot));
+        let (inner, results, shared) = Default::default();
+        let mut steps = Self { first_slot: 1 + sources.len(), inner, results, shared };
+
+        let (live, mut tails) = (netlist.live(), HashSet::new());
+        for net in netlist.nets().filter(|net| live[net.index()]) {
+            let gate = netlist.gate(net);
+            let mut operands =
+                Vec::from_iter(gate.operands().iter().map(|it| literals[it.index()]));
+            operands.sort_unstable();
+            // A chain starts from the end that it has in common with others.
+            if matches!(operands[..], [_, .., y, z] if !tails.insert([y, z])) {
+                operands.reverse();
+            }
+            literals[net.index()] = match gate {
+                Gate::Source => continue,
+                Gate::Not(_) => !operands[0],
+                Gate::And(_) => operands.iter().fold(Literal::ONE, |a, &b| steps.and(a, b)),
+                Gate::Or(_) => operands.iter().fold(Literal::ZERO, |a, &b| steps.or(a, b)),
+            };
+        }
+
+        let of = |net: Net| literals[net.index()];
+        for port in &netlist.outputs {
+            let allowed = port.only_with.map_or(Literal::ONE, of);
+            port.bits.iter().for_each(|&bit| steps.add_result(of(bit), allowed));
+        }
+        for register in &netlist.registers {
+            let enable = register.enable.map_or(Literal::ONE, of);
+            let reset = register.reset.map_or(Literal::ZERO, of);
+            for (&now, &next) in register.bits.iter().zip(&register.next) {
+                let (loaded, kept) = (steps.and(enable, of(next)), steps.and(!enable, of(now)));
+                let next = steps.or(loaded, kept);
+                steps.add_result(next, !reset);
+            }
+        }
+        steps
+    }
+
+    fn add(&mut self, step: Step) -> Literal {
+        *self.shared.entry(step).or_insert_with(|| {
+            self.inner.push(step);
+            Literal::of(self.first_slot + self.inner.len() - 1)
+        })
+    }
+
+    fn add_result(&mut self, value: Literal, allowed: Literal) {
+        let result = self.and(value, allowed);
+        self.results.push(self.step_for(result));
+    }
+
+    /// The step that makes `literal`, or else one that copies it.
+    fn step_for(&self, literal: Literal) -> Step {
+        match literal.slot().checked_sub(self.first_slot) {
+            Some(at) if literal.negation == 0 => self.inner[at],
+            _ => [literal, Literal::ONE, Literal::ZERO, Literal::ZERO],
+        }
+    }
+
+    fn and(&mut self, a: Literal, b: Literal) -> Literal {
+        match [a.min(b), a.max(b)] {
+            [Literal::ONE, other] => other,
+            [Literal::ZERO, _] => Literal::ZERO,
+            [a, b] => self.add([a, b, Literal::ZERO, Literal::ZERO]),
+        }
+    }
+
+    /// An operand that is an AND of two comes free.
+    fn or(&mut self, a: Literal, b: Literal) -> Literal {
+        let factors = |term| match self.step_for(term) {
+            [a, b, Literal::ZERO, _] => [a, b],
+            _ => [term, Literal::ONE],
+        };
+        match [a.min(b), a.max(b)] {
+            [Literal::ZERO, other] => other,
+            [Literal::ONE, _] => Literal::ONE,
+            _ => {
+                let ([a, b], [c, d]) = (factors(a), factors(b));
+                self.add([a, b, c, d])
+            }
+        }
+    }
+}
