@@ -150,7 +150,7 @@ static WITNESS: Kind = Kind {
     most_heaps: MOST_HEAPS,
     most_network_bits: 0,
     protocol: ONE_PASS,
-    tuned: |_| &tuned::WITNESS,
+    tuned: tuned::witness,
     paper: None,
 };
 

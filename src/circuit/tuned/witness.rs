@@ -1,17 +1,46 @@
-//! The witness controller: one pass, state that grows as log N, and a pipeline behind it.
+//! The witness controller: one pass and a pipeline behind it, in two forms. Both are right at every
+//! size.
 
-use super::parts::{heap_number, late_borrows, top};
-use super::witnesses::{self, Witnesses};
+use super::board::{self, Board};
+use super::parts::{heap_number, late_borrows, low_ones, top, until_sep};
+use super::witnesses::{self, Progress, Witnesses};
+use crate::circuit::functions::inc;
 use crate::circuit::{DATA, RESET, ROW, SEP};
 use crate::interface::Port;
-use crate::language::{B, Builder, Int, Place, R, Shape::OrOver, Word, call, concat, none};
+use crate::language::{
+    B, Builder, Int, N, Place, R, Shape::OrOver, Word, any, call, concat, equal, mux, none,
+};
 
-pub fn write(c: &mut Builder) {
+/// The bits of the sum among which three levels of LUTs can choose.
+const SPAN: usize = 8;
+
+fn lingering_sum(c: &mut Builder) -> Place {
     c.comment("The sum is cleared one clock late, so stage 1 needs no copy of it.");
     let acc = c.register("acc", B, "the XOR of the rows");
     let ended = c.flag("ended", "acc belongs to a pass that has ended");
     c.clocked([(acc, (!ended & acc) ^ (ROW & DATA)), (ended, SEP | RESET)]);
+    acc
+}
 
+/// Stage 2 of all but the move itself. Returns the sum, and the loads of its registers.
+fn report(
+    c: &mut Builder,
+    acc: Place,
+    found_d1: Place,
+    sep_d1: Place,
+) -> (Place, [(Place, Word); 3]) {
+    let sum = c.register("sum_d2", B, "the sum");
+    let found = c.flag("found_d2", "there is a move, in stage 2");
+    let strobe = c.flag("sep_d2", "stage 2 holds a decision");
+    c.output(Port::SumValid, strobe);
+    c.output(Port::Sum, sum);
+    c.output(Port::MoveValid, strobe);
+    c.output(Port::MoveFound, found);
+    (sum, [(sum, acc.into()), (found, found_d1.into()), (strobe, sep_d1.into())])
+}
+
+pub fn on_witnesses(c: &mut Builder) {
+    let acc = lingering_sum(c);
     let Witnesses { heaps, sizes, fallback_size, any_stone } = witnesses::write(c);
 
     c.comment("Stage 1 picks an entry: a witness, or the fallback with one stone less.");
@@ -34,10 +63,8 @@ pub fn write(c: &mut Builder) {
     c.shown_as(R, |pair| format!("heap_of_pair{pair}"));
     let size_of_pair = c.register("size_of_pair", pairs() * B, "the picked size, or zero");
     c.shown_as(B, |pair| format!("size_of_pair{pair}"));
-    let sum = c.register("sum_d2", B, "the sum");
-    let found = c.flag("found_d2", "there is a move, in stage 2");
-    let strobe = c.flag("sep_d2", "stage 2 holds a decision");
-    c.clocked([(sum, acc.into()), (found, found_d1.into()), (strobe, sep_d1.into())]);
+    let (sum, reported) = report(c, acc, found_d1, sep_d1);
+    c.clocked(reported);
     c.each("pair", pairs(), |c, i| {
         let second = c.least("J", 2 * i + 1, B);
         let load = |of_pair: Place, entries: Place, width| {
@@ -48,10 +75,6 @@ pub fn write(c: &mut Builder) {
     });
     let picked = c.wire("picked", merge(heap_of_pair, size_of_pair));
 
-    c.output(Port::SumValid, strobe);
-    c.output(Port::Sum, sum);
-    c.output(Port::MoveValid, strobe);
-    c.output(Port::MoveFound, found);
     c.output(Port::MoveHeap, heap_number(picked.stretch(B, R)));
     c.output(Port::MoveSize, picked.stretch(0.into(), B) ^ sum);
 }
@@ -65,4 +88,84 @@ fn merge(heaps: Place, sizes: Place) -> Word {
     call(about, OrOver(pairs()), [("h", heaps.into()), ("s", sizes.into())], |[h, s], k| {
         concat(h.element(k, R), s.element(k, B))
     })
+}
+
+/// A short board needs no quicker counter, and its clock has time for the OR of a whole row.
+fn plain_progress(c: &mut Builder) -> Progress {
+    let idx = c.register("idx", R, "the number of the next row");
+    let seen = c.register("seen", B, "a row of this pass has had this bit");
+    let any_stone = c.flag("any_stone", "one has had any bit");
+    until_sep(
+        c,
+        [
+            (idx, mux(ROW, inc(idx), idx)),
+            (seen, seen | (ROW & DATA)),
+            (any_stone, any_stone | (ROW & any(DATA))),
+        ],
+    );
+    Progress { idx, seen, any_stone }
+}
+
+pub fn on_board(c: &mut Builder) {
+    c.comment(
+        "This form keeps the board, for few wide heaps. At other sizes `gen` writes a faster one.",
+    );
+    let progress = plain_progress(c);
+    let acc = lingering_sum(c);
+    let Board { numbers, heaps, lead_number, lead_borrows } = board::write(c, &progress);
+
+    c.comment("Stage 1 finds, for each span of eight bits of the sum, the heap of its top bit.");
+    let spans = ((B + (SPAN - 1)) / SPAN).named("S", "spans of eight bits");
+    let nonzero = c.register("nonzero", spans, "the sum has a bit in this span");
+    let offers = c.register("offer", spans * R, "the number of the span's heap");
+    c.shown_as(R, |span| format!("offer{span}"));
+    let found_d1 = c.flag("found_d1", "there is a move, in stage 1");
+    let sep_d1 = c.flag("sep_d1", "stage 1 holds a decision");
+    c.each("span", spans, |c, i| {
+        let part = c.wire("part", acc & (low_ones("EIGHT_BITS", B, SPAN.into()) << (SPAN * i)));
+        let offer = heap_number(highest("of_top_bit", part, numbers));
+        c.clocked([(nonzero.bit(i), any(part)), (offers.element(i, R), offer)]);
+    });
+
+    c.comment("Stage 2 takes the top span's heap, and selects within each pair of heaps.");
+    let number = c.wire("number", highest("of_top_span", nonzero, offers));
+    let zero = none(nonzero);
+    let pairs = ((N + 1) / 2).named("P", "pairs of heaps; the last may be single");
+    let size_of_pair = c.register("size_of_pair", pairs * B, "the picked size, or zero");
+    c.shown_as(B, |pair| format!("size_of_pair{pair}"));
+    let picked_heap = c.register("picked_heap", R, "the heap to change");
+    let changes = c.register("changes", B, "the bits of it that flip");
+    let (_, [sum, found, strobe]) = report(c, acc, found_d1, sep_d1);
+    c.clocked([
+        (found_d1, progress.any_stone.into()),
+        (sep_d1, SEP.into()),
+        (picked_heap, number | heap_number(zero & lead_number)),
+        (changes, acc | (zero & lead_borrows)),
+        sum,
+        found,
+        strobe,
+    ]);
+    c.each("pair", pairs, |c, i| {
+        let [first, second] =
+            [("I", 2 * i), ("J", 2 * i + 1)].map(|(name, heap)| c.least(name, heap, N - 1));
+        let offer = |heap: Int| equal(number, heap.low_bits(R)) & heaps.element(heap, B);
+        c.clocked([(size_of_pair.element(i, B), offer(first) | offer(second))]);
+    });
+
+    let about = ("merge", "the OR of all pairs");
+    let size =
+        call(about, OrOver(pairs), [("s", size_of_pair.into())], |[s], k| s.element(k, B).into());
+    c.output(Port::MoveHeap, heap_number(picked_heap));
+    c.output(Port::MoveSize, size ^ changes);
+}
+
+/// `numbers` holds one for each bit of `v`.
+fn highest(name: &'static str, v: Place, numbers: Place) -> Word {
+    let about = (name, "that of v's top bit");
+    call(
+        about,
+        OrOver(v.width),
+        [("v", v.into()), ("numbers", numbers.into())],
+        |[v, numbers], k| (v.bit(k) & none(v >> (k + 1))) & numbers.element(k, R),
+    )
 }

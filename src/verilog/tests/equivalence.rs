@@ -39,9 +39,10 @@ fn every_core_is_printed_as_its_gates() {
 #[test]
 #[ignore = "needs Yosys"]
 fn every_page_equals_its_gates_at_overridden_sizes() {
-    // A tuned boardstore this short has the other form.
+    // These two have the form that keeps the board.
     let short = Spec::new(Variant::Boardstore, 8, 4).unwrap().with_style(Style::Tuned).unwrap();
-    let specs = Spec::all(8, 16).into_iter().chain([short]);
+    let specs =
+        Spec::all(8, 16).into_iter().chain([short, Spec::new(Variant::Witness, 32, 4).unwrap()]);
     for spec in specs.filter(|spec| !spec.style().is_network()) {
         let text = text(&Core::new(&spec));
         for (bits, heaps) in [(1, 1), (1, 4), (2, 1), (9, 3), (3, 37)] {
