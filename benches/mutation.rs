@@ -3,14 +3,26 @@
 //!
 //!     cargo bench --features mutation --bench mutation [-- FAULTS_PER_CORE [SEED]]
 
-use nimhdl::Error;
 use nimhdl::mutation::{Catches, Fate, Trial, cores, trials};
+use nimhdl::{Error, Spec, Style, Variant};
+use rayon::prelude::*;
 use std::process::ExitCode;
 
 /// B and N: the default, and a size at which nothing is a power of two.
 const SIZES: [(usize, usize); 2] = [(8, 16), (5, 6)];
-const FAULTS_PER_CORE: usize = 15;
-const LEAST_SHARE_CAUGHT: f64 = 0.99;
+/// Here the tuned boardstore and witness have their second forms.
+const WIDE_SIZE: (usize, usize) = (18, 5);
+const FAULTS_PER_CORE: usize = 132;
+const LEAST_SHARE_CAUGHT: f64 = 0.995;
+
+fn specs() -> Vec<Spec> {
+    let has_two_forms = |spec: &Spec| {
+        spec.style() == Style::Tuned
+            && matches!(spec.variant(), Variant::Boardstore | Variant::Witness)
+    };
+    let wide = cores(WIDE_SIZE.0, WIDE_SIZE.1).into_iter().filter(has_two_forms);
+    SIZES.into_iter().flat_map(|(bits, heaps)| cores(bits, heaps)).chain(wide).collect()
+}
 
 #[derive(Default)]
 struct Tally {
@@ -53,25 +65,29 @@ fn main() -> Result<ExitCode, Error> {
 
     println!("| Core | Faults | Harmless | Undecided | Refuted | `gen` | Verilator | Icarus |");
     println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-    let mut total = Tally::default();
-    for (index, spec) in (0..).zip(SIZES.iter().flat_map(|&(bits, heaps)| cores(bits, heaps))) {
-        let mut tally = Tally::default();
-        for Trial { fault, fate } in trials(&spec, faults, seed << 8 | index)? {
+    let judge = |(index, spec): (usize, &Spec)| {
+        let (trials, mut tally) =
+            (trials(spec, faults, seed << 8 | index as u64)?, Tally::default());
+        for &Trial { ref fault, fate } in &trials {
             let all = Catches { gen_check: true, icarus: true, verilator: true };
             if fate != Fate::Harmless && fate != Fate::Refuted(all) {
                 eprintln!("{}, {fault}: {fate:?}", spec.name());
             }
             tally.add(fate);
-            total.add(fate);
         }
         tally.print(&spec.name());
-    }
+        Ok(trials)
+    };
+    let judged: Result<Vec<_>, Error> =
+        specs().iter().enumerate().par_bridge().map(judge).collect();
+    let mut total = Tally::default();
+    judged?.iter().flatten().for_each(|trial| total.add(trial.fate));
     total.print("all");
 
     let [gen_check, verilator, icarus] =
         total.caught().map(|caught| caught as f64 / total.refuted.len() as f64);
     println!(
-        "\nOf the refuted faults, gen's check caught {:.1}%, and cosim {:.1}% ({:.1}% with Icarus).",
+        "\nOf the refuted faults, gen's check caught {:.2}%, and cosim {:.2}% ({:.2}% with Icarus).",
         100.0 * gen_check,
         100.0 * verilator,
         100.0 * icarus

@@ -151,6 +151,10 @@ pub fn in_repository(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The smallest cores that have their second form, which keeps the board.
+pub const BOARD_FORMS: [&str; 2] =
+    ["--style tuned --B 4 --N 3", "--variant witness --rules misere --B 17 --N 3"];
+
 /// The flags of every variant, style and rule set.
 pub fn every_core() -> Vec<String> {
     let mut cores = Vec::new();

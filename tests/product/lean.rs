@@ -1,6 +1,6 @@
 //! `nimhdl prove --lean` with the real Lean: right cores are proved, and wrong ones never are.
 
-use crate::common::{Folder, Run, every_core};
+use crate::common::{BOARD_FORMS, Folder, Run, every_core};
 
 #[test]
 fn without_lean_it_says_how_to_get_one() {
@@ -55,6 +55,14 @@ mod with_lean {
 
     fn theorem(report: &Value) -> String {
         Vec::from_iter(report["theorem"].as_str().unwrap().split_whitespace()).join(" ")
+    }
+
+    #[test]
+    #[ignore = "needs Lean"]
+    fn the_forms_that_keep_the_board_are_proved() {
+        for flags in BOARD_FORMS {
+            assert_eq!(Folder::new().json(&format!("prove --lean {flags}"))["result"], "proved");
+        }
     }
 
     #[test]

@@ -1,6 +1,6 @@
 //! `nimhdl prove` with the real Yosys and ABC: right cores are proved, and wrong ones never are.
 
-use crate::common::{Folder, Run, every_core};
+use crate::common::{BOARD_FORMS, Folder, Run, every_core};
 use serde_json::{Value, json};
 
 const BOARDSTORE: &str = include_str!("../../benches/baseline/boardstore.v");
@@ -62,6 +62,19 @@ fn every_variant_style_and_rule_set_is_proved() {
     for core in every_core() {
         prove_generated(&format!("{core} --B 3 --N 5"));
     }
+    for core in BOARD_FORMS {
+        prove_generated(core);
+    }
+}
+
+#[test]
+#[ignore = "needs Yosys"]
+fn a_board_of_several_batches_is_proved_and_a_rare_fault_in_its_last_heap_is_not() {
+    prove_generated("--B 2 --N 40");
+    let rare =
+        boardstore_ending_in("if (board == {2'b10, {39{2'b01}}} && !tok_data) move_heap = 3;");
+    let size = "--name baseline_boardstore --B 2 --N 40 --param B=2 --param N=40 --only move";
+    folder_with(&rare).prove(size).assert_refuted(&["move"]);
 }
 
 #[test]

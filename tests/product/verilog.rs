@@ -1,6 +1,6 @@
 //! The written Verilog, as Verilator, Icarus, Yosys and nextpnr see it.
 
-use crate::common::{Folder, Run, every_core};
+use crate::common::{BOARD_FORMS, Folder, Run, every_core};
 
 #[track_caller]
 fn is_silent(run: Run) {
@@ -47,8 +47,7 @@ fn every_core_is_clean_in_every_tool_alone_and_with_the_others() {
 fn every_page_lints_at_overridden_sizes() {
     let folder = Folder::new();
     let pages = every_core().into_iter().filter(|core| !core.contains("threshold"));
-    // A tuned boardstore this short has the other form.
-    for core in pages.chain(["--style tuned --N 4".into()]) {
+    for core in pages.chain(BOARD_FORMS.map(String::from)) {
         let name = folder.generate(&core);
         for (bits, heaps) in [(1, 1), (1, 2), (2, 1), (4, 7), (33, 3), (3, 300)] {
             let heaps =
@@ -68,7 +67,8 @@ fn the_headers_command_proves_another_size() {
         "--variant witness --rules misere",
         "--variant summary",
         "--style tuned",
-        "--style tuned --N 4",
+        BOARD_FORMS[0],
+        BOARD_FORMS[1],
         "--variant replay",
     ] {
         let text = folder.read(&format!("{}.v", folder.generate(core)));

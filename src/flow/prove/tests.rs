@@ -71,6 +71,23 @@ fn a_false_hint_proves_nothing() {
 
 #[test]
 #[ignore = "needs Yosys"]
+fn logic_alone_proves_only_what_no_state_breaks() {
+    let (program, workspace) = (&Tool::YOSYS_ABC.find().unwrap(), &Workspace::temporary().unwrap());
+    let abc = Abc { program, workspace, deadline: tomorrow() };
+    let mut aig = Aig::new();
+    let (a, b) = (aig.input(), aig.input());
+    let (old, stuck) = (aig.delayed(a), aig.delayed(Lit::FALSE));
+    let (both, either) = (aig.and(old, b), aig.or(old, b));
+    // A proof comes first, so that its log would mislead the others if it were left.
+    let targets = [(aig.and(both, !either), true), (both, false), (aig.and(stuck, b), false)];
+    for (target, is_proved) in targets {
+        let answer = abc.solve(&aig, target, "logic", Engine::Logic, Duration::from_hours(1));
+        assert_eq!(matches!(answer.unwrap(), Answer::Never(_)), is_proved);
+    }
+}
+
+#[test]
+#[ignore = "needs Yosys"]
 fn induction_needs_its_base_case_and_its_step() {
     let (program, workspace) = (&Tool::YOSYS_ABC.find().unwrap(), &Workspace::temporary().unwrap());
     let abc = Abc { program, workspace, deadline: tomorrow() };

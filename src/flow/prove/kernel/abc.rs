@@ -26,6 +26,8 @@ pub enum Engine {
     Bounded { clocks: usize },
     /// The same, and then runs of that length from any state.
     Induction { clocks: usize },
+    /// Tries one clock from any state at all, with a solver that is quicker on large circuits.
+    Logic,
     /// Property-directed reachability, which finds its own invariant.
     Pdr,
 }
@@ -127,6 +129,7 @@ impl Abc<'_> {
             Engine::Induction { clocks } => {
                 (self.induction(job, clocks, limit)?, Method::Induction)
             }
+            Engine::Logic => (self.logic(job, limit)?, Method::Induction),
             Engine::Pdr => (self.status(job, "pdr", limit)?, Method::Pdr),
         };
         Ok(match status {
@@ -148,6 +151,16 @@ impl Abc<'_> {
         let proved = base == Status::Unknown { clocks }
             && self.status(job, &format!("ind -F {clocks}"), limit)? == Status::Unsatisfiable;
         Ok(if proved { Status::Unsatisfiable } else { base })
+    }
+
+    /// Glucose leaves no status, only a line in the log. A state that it finds may be unreachable.
+    fn logic(&self, job: &str, limit: Duration) -> Result<Status> {
+        let cone = format!("{job}.cone.aig");
+        let commands = format!("comb; cone -a -O 0; write {cone}; &get; &glucose");
+        let is_proof = |line: &str| line.starts_with("UNSATISFIABLE");
+        let proved = self.run(job, &commands, &cone, limit)?
+            && self.workspace.read(&format!("{job}.log"))?.lines().any(is_proof);
+        Ok(if proved { Status::Unsatisfiable } else { Status::Unknown { clocks: 0 } })
     }
 
     fn write(&self, aig: &Aig, outputs: &[Lit], job: &str) -> Result<()> {

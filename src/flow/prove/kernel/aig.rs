@@ -179,6 +179,34 @@ impl Aig {
         still
     }
 
+    /// Logic alone, as the graph of a module whose latches are the last inputs. Each is given by
+    /// its next value, and its first.
+    pub(super) fn into_graph(
+        self,
+        latches: &[(Lit, Option<bool>)],
+        outputs: &[Lit],
+    ) -> aiger::OrderedAig<u32> {
+        let is_in_order =
+            self.inputs.last().is_none_or(|last| last.node() == self.inputs.len() + 1);
+        assert!(is_in_order && self.latches.len() == 1, "inputs come first, and then only gates");
+        // A graph has no `STARTED`.
+        let code = |lit: Lit| if lit.node() == 0 { lit.0 } else { lit.0 - Self::STARTED.0 };
+        let latch = |&(next, initialization)| aiger::OrderedLatch {
+            next_state: code(next),
+            initialization,
+        };
+        let gate =
+            |&(_, operands): &(Lit, [Lit; 2])| aiger::OrderedAndGate { inputs: operands.map(code) };
+        aiger::OrderedAig {
+            max_var_index: self.nodes as usize - 2,
+            input_count: self.inputs.len() - latches.len(),
+            latches: latches.iter().map(latch).collect(),
+            outputs: outputs.iter().copied().map(code).collect(),
+            and_gates: self.gates.iter().map(gate).collect(),
+            ..Default::default()
+        }
+    }
+
     /// Writes binary AIGER with these outputs, keeping the order of the inputs.
     pub fn write(&self, outputs: &[Lit], file: impl Write) -> io::Result<()> {
         let latch = |&(state, next): &(Lit, Lit)| aiger::Latch {

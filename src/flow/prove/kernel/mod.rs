@@ -1,6 +1,6 @@
 //! All the Rust that must be right for "proved" to be true.
 //!
-//! Yosys reduces the design and `sim/formal/properties.v` to gates, a [`Harness`] wires the two
+//! The design and `sim/formal/properties.v` are read by Yosys and reduced to gates, a [`Harness`] wires the two
 //! together, and ABC is asked whether a property can ever fail. Code outside this module may add
 //! gates, offer conjectures and choose the questions. Only ABC's answers can settle one.
 
@@ -10,7 +10,11 @@ pub mod bus;
 pub mod claim;
 mod harness;
 mod module;
+mod operators;
+mod plain;
 pub mod properties;
+#[cfg(test)]
+mod tests;
 mod yosys;
 
 pub use abc::{Abc, Answer, Engine, Method};
@@ -84,23 +88,44 @@ impl<'a> Kernel<'a> {
         Ok(())
     }
 
-    /// Asks whether any of `goals` can be raised in a run that has kept all that is proved. Every real
-    /// run has, so the answer is the same, but an induction step learns which states not to start from.
-    pub fn ask(&mut self, goals: &[Goal], engine: Engine, limit: Duration) -> Result<Answer> {
-        let is_low = |goal| !self.harness.goals()[goal];
-        let settled = self.never_raised.keys().map(is_low);
-        let proved = Vec::from_iter(self.lemmas.iter().copied().chain(settled));
-        let claimed = Vec::from_iter(goals.iter().map(is_low));
-        let aig = &mut self.harness.aig;
-        let (all_hold, raised) = (aig.all(&proved), !aig.all(&claimed));
-        let always_held = aig.so_far(all_hold);
-        let target = aig.and(always_held, raised);
+    /// Whether `engine` proves `conjecture`, which is then kept.
+    pub fn prove_lemma(
+        &mut self,
+        conjecture: Lit,
+        engine: Engine,
+        limit: Duration,
+    ) -> Result<bool> {
+        let proved = matches!(self.solve(&[conjecture], "lemma", engine, limit)?, Answer::Never(_));
+        self.lemmas.extend(proved.then_some(conjecture));
+        Ok(proved)
+    }
 
+    /// Asks whether any of `goals` can be raised.
+    pub fn ask(&mut self, goals: &[Goal], engine: Engine, limit: Duration) -> Result<Answer> {
+        let claimed = Vec::from_iter(goals.iter().map(|goal| !self.harness.goals()[goal]));
         let job = Vec::from_iter(goals.iter().map(Goal::to_string)).join("-");
-        let answer = self.abc.solve(aig, target, &job, engine, limit)?;
+        let answer = self.solve(&claimed, &job, engine, limit)?;
         if let Answer::Never(method) = answer {
             self.never_raised.extend(goals.iter().map(|&goal| (goal, method)));
         }
         Ok(answer)
+    }
+
+    /// Whether one of `claimed` can be low in a run that has kept all that is proved. Every real run
+    /// has, so the answer is the same, but an induction step learns which states not to start from.
+    fn solve(
+        &mut self,
+        claimed: &[Lit],
+        job: &str,
+        engine: Engine,
+        limit: Duration,
+    ) -> Result<Answer> {
+        let settled = self.never_raised.keys().map(|goal| !self.harness.goals()[goal]);
+        let proved = Vec::from_iter(self.lemmas.iter().copied().chain(settled));
+        let aig = &mut self.harness.aig;
+        let (all_hold, raised) = (aig.all(&proved), !aig.all(claimed));
+        let always_held = aig.so_far(all_hold);
+        let target = aig.and(always_held, raised);
+        self.abc.solve(aig, target, job, engine, limit)
     }
 }

@@ -1,4 +1,4 @@
-//! A Verilog module as Yosys reduced it to gates, ready to be wired into a larger circuit.
+//! A Verilog module reduced to gates, ready to be wired into a larger circuit.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
@@ -40,6 +40,15 @@ fn bus_bit(name: &str) -> (&str, i64) {
 }
 
 impl Module {
+    pub(super) fn new(
+        graph: OrderedAig<u32>,
+        inputs: Positions,
+        outputs: Positions,
+        registers: Positions,
+    ) -> Self {
+        Self { graph, inputs, outputs, registers }
+    }
+
     pub fn read(aiger: impl Read) -> Result<Self, ParseError> {
         let graph = Parser::<u32>::from_read(aiger, Config::default())?.parse()?;
         // A flip-flop's symbol lists every wire that it drives.

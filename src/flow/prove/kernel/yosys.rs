@@ -1,20 +1,22 @@
 //! From Verilog to gates. Whatever the text leaves open becomes an input before any pass can settle
 //! it, and no pass reads a register's initial value. So the gates mean what the text does, from
-//! any register contents.
+//! any register contents. Of our own text, which leaves nothing open, `plain` makes the gates.
 
 use super::module::Module;
+use super::plain::Netlist;
 use crate::error::{Error, Result};
 use crate::flow::design::{self, Design};
 use crate::flow::tools::{Ending, Failure, Program, Workspace};
 use crate::interface::{Bus, Port};
 use std::fs::File;
+use std::io::BufReader;
 use std::time::Instant;
 
 const UNKNOWNS: &str = include_str!("../../../../sim/formal/unknowns.v");
 
 /// Each use of an `x`, a `z` or an undriven wire becomes an input, so that a proof covers every
 /// value it may take. AIGER has one implicit clock: the selections keep out what that would misread.
-const TO_GATES: &str = "\
+pub(super) const TO_GATES: &str = "\
     flatten
     chformal -remove
     setundef -undriven -undef
@@ -82,17 +84,37 @@ pub struct Source {
     pub exposed: &'static str,
 }
 
+impl Source {
+    /// The commands that build it.
+    pub(super) fn elaborate(&self, workspace: &Workspace) -> Result<String> {
+        workspace.write("formal-source.v", self.text)?;
+        let settings = self.parameters.iter().map(|(name, value)| format!(".{name}({value})"));
+        let instance = format!("{} #({})", self.module, settings.collect::<Vec<_>>().join(", "));
+        let expose = self.exposed.split_whitespace().map(|wire| format!("\nexpose w:{wire}"));
+        Ok(format!(
+            "read_verilog -sv -defer formal-source.v\n{}{}",
+            design::elaborate(workspace, &instance, "")?,
+            String::from_iter(expose)
+        ))
+    }
+}
+
+type Blame<'a> = &'a dyn Fn(Failure) -> Error;
+
 impl Yosys<'_> {
     /// `None` when time runs out.
     pub fn read_design(&self, design: &Design) -> Result<Option<Module>> {
-        let (elaboration, clock) =
-            (design.elaborate_in_yosys(self.workspace)?, design.own_port(Port::Clk));
+        let unwrap = if design.spec.bus().is_some() { ONLY_THE_CORE } else { "" };
+        let elaboration = format!("{}\n{unwrap}", design.elaborate_in_yosys(self.workspace)?);
+        let blame = |failure: Failure| design.blame(self.workspace, failure);
+        if design.is_generated() {
+            return self.read_ours("core", &elaboration, &blame);
+        }
+        let clock = design.own_port(Port::Clk);
         let to_gates = TO_GATES
             .replace("i:clk", &format!("i:{}", clock.name))
             .replace("$_DFF_P_", if clock.is_inverted { "$_DFF_N_" } else { "$_DFF_P_" });
-        let blame = |failure: Failure| design.blame(self.workspace, failure);
-        let unwrap = if design.spec.bus().is_some() { ONLY_THE_CORE } else { "" };
-        self.read("core", &format!("{elaboration}\n{unwrap}\n{to_gates}"), &blame)
+        self.read("core", &format!("{elaboration}\n{to_gates}"), &blame)
     }
 
     /// `None` when time runs out.
@@ -105,41 +127,60 @@ impl Yosys<'_> {
 
     /// `None` when time runs out.
     pub fn read_source(&self, source: &Source) -> Result<Option<Module>> {
-        self.workspace.write("formal-source.v", source.text)?;
-        let settings = source.parameters.iter().map(|(name, value)| format!(".{name}({value})"));
-        let instance = format!("{} #({})", source.module, settings.collect::<Vec<_>>().join(", "));
-        let expose = source.exposed.split_whitespace().map(|wire| format!("\nexpose w:{wire}"));
-        let commands = format!(
-            "read_verilog -sv -defer formal-source.v\n{}{}\n{TO_GATES}",
-            design::elaborate(self.workspace, &instance, "")?,
-            String::from_iter(expose)
-        );
-        self.read(source.module, &commands, &|failure| failure.into())
+        self.read_ours(source.module, &source.elaborate(self.workspace)?, &|failure| failure.into())
     }
 
-    fn read(
+    /// Our own text is plain. But another Yosys may build it of other cells, and then goes on itself.
+    fn read_ours(&self, job: &str, elaboration: &str, blame: Blame) -> Result<Option<Module>> {
+        let Some(netlist) = self.read_words(job, elaboration, blame)? else { return Ok(None) };
+        match netlist.gates() {
+            Some(module) => Ok(Some(module)),
+            None => self.read(job, &format!("{elaboration}\n{TO_GATES}"), blame),
+        }
+    }
+
+    pub(super) fn read_words(
+        &self,
+        job: &str,
+        elaboration: &str,
+        blame: Blame,
+    ) -> Result<Option<Netlist>> {
+        let commands = format!("{elaboration}\nflatten\nopt_clean\nwrite_json");
+        self.run(job, &commands, "json", blame, |file| {
+            Ok(serde_json::from_reader(BufReader::new(file))?)
+        })
+    }
+
+    pub(super) fn read(&self, job: &str, commands: &str, blame: Blame) -> Result<Option<Module>> {
+        self.workspace.write("unknowns.v", UNKNOWNS)?;
+        let commands = format!("{commands}\nwrite_aiger -symbols");
+        self.run(job, &commands, "aig", blame, |file| Ok(Module::read(file)?))
+    }
+
+    /// The last of `commands` is given the name of the file to write.
+    fn run<T>(
         &self,
         job: &str,
         commands: &str,
-        blame: &dyn Fn(Failure) -> Error,
-    ) -> Result<Option<Module>> {
-        let [script, log, gates] =
-            ["ys", "log", "aig"].map(|extension| format!("{job}.{extension}"));
-        self.workspace.write("unknowns.v", UNKNOWNS)?;
-        self.workspace.write(&script, format!("{commands}\nwrite_aiger -symbols {gates}\n"))?;
+        format: &str,
+        blame: Blame,
+        parse: impl Fn(File) -> std::result::Result<T, Box<dyn std::error::Error>>,
+    ) -> Result<Option<T>> {
+        let [script, log, result] =
+            ["ys", "log", format].map(|extension| format!("{job}.{extension}"));
+        self.workspace.write(&script, format!("{commands} {result}\n"))?;
         let limit = self.deadline.saturating_duration_since(Instant::now());
         let run = self.workspace.job(self.program, &["-q", "-s", &script], &log);
-        match run.making(&[&gates]).within(limit).attempt()? {
+        match run.making(&[&result]).within(limit).attempt()? {
             Ending::OutOfTime => Ok(None),
             Ending::Failure(failure) => Err(blame(failure)),
             Ending::Success => {
-                let module = File::open(self.workspace.path(&gates))
-                    .map_err(Into::into)
-                    .and_then(Module::read);
-                module.map(Some).map_err(|cause| {
+                let parsed =
+                    File::open(self.workspace.path(&result)).map_err(Into::into).and_then(parse);
+                parsed.map(Some).map_err(|cause| {
                     Error::Tool(format!(
                         "cannot understand {}: {cause}",
-                        self.workspace.keep(&gates).display()
+                        self.workspace.keep(&result).display()
                     ))
                 })
             }

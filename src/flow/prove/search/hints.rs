@@ -23,10 +23,8 @@ pub struct Group {
     pub holds: Vec<Lit>,
 }
 
-/// A hint as it stands in a harness.
-#[derive(Default)]
+/// One copy of a hint, as it stands in a harness.
 pub struct Suggestions {
-    pub copies: usize,
     pub groups: Vec<Group>,
     pub lemmas: Vec<Lit>,
 }
@@ -75,22 +73,21 @@ impl Hint {
     }
 
     /// Adds this hint's `module` to the harness. It only reads, so it changes no goal.
-    pub fn attach(self, module: &Module, harness: &mut Harness) -> Suggestions {
+    pub fn attach(self, module: &Module, harness: &mut Harness) -> Vec<Suggestions> {
         let (in_step, lag) = (harness.bit("in_step"), lag(harness));
         let (aig, mut buses) = (&mut harness.aig, harness.buses.clone());
         let carry = module.inputs.get("carry").map_or(0, Vec::len);
         buses.insert("carry".into(), vec![Lit::FALSE; carry]);
 
-        let mut suggestions =
-            Suggestions { copies: self.copies(&harness.spec), ..Suggestions::default() };
-        for index in 0..suggestions.copies {
+        let mut copies = Vec::new();
+        for index in 0..self.copies(&harness.spec) {
             let bits = (0..usize::BITS).map(|k| Lit::constant(index >> k & 1 == 1));
             buses.insert("index".into(), bits.collect());
             let mut outputs = module.instantiate(aig, &buses, Lit::FALSE).outputs;
             buses.extend(outputs.remove("carry_out").map(|bits| ("carry".into(), bits)));
 
             let lemmas = outputs["lemmas"].iter().map(|&lemma| aig.or(!in_step, lemma));
-            suggestions.lemmas.extend(lemmas);
+            let mut suggestions = Suggestions { lemmas: lemmas.collect(), groups: Vec::new() };
             let (when, holds) = (&outputs["when"], &outputs["holds"]);
             for (&when, holds) in when.iter().zip(holds.chunks(holds.len() / when.len())) {
                 let mut group = Group { when: aig.and(in_step, when), holds: holds.to_vec() };
@@ -105,7 +102,8 @@ impl Hint {
                 }
                 suggestions.groups.push(group);
             }
+            copies.push(suggestions);
         }
-        suggestions
+        copies
     }
 }

@@ -25,24 +25,48 @@ impl Evidence {
 pub struct Vocabulary {
     registers: Vec<Lit>,
     shallow_gates: Vec<Lit>,
-    hints: Vec<(Hint, Suggestions)>,
+    hints: Vec<(Hint, Vec<Suggestions>)>,
 }
 
 impl Vocabulary {
-    pub fn new(core: &Module, harness: &Harness, hints: Vec<(Hint, Suggestions)>) -> Self {
+    pub fn new(core: &Module, harness: &Harness, hints: Vec<(Hint, Vec<Suggestions>)>) -> Self {
         let shallow_gates = shallow::gates(core, &harness.core);
         Self { registers: harness.core.registers.clone(), shallow_gates, hints }
     }
 
     /// The signals that a [`Miner`] needs samples of.
     pub fn probes(&self, harness: &Harness) -> Vec<Lit> {
-        let groups = self.hints.iter().flat_map(|(_, suggestions)| &suggestions.groups);
+        let groups = self.hints.iter().flat_map(|(_, copies)| copies).flat_map(|it| &it.groups);
         let hinted = groups.flat_map(|group| group.holds.iter().chain([&group.when]));
         let probes = hinted.chain(&self.registers).chain(&self.shallow_gates);
         let premises = [Lit::TRUE, !harness.bit("recovering")];
         Vec::from_iter(probes.copied().chain(premises).collect::<BTreeSet<_>>())
     }
 }
+
+#[derive(Default)]
+pub struct Conjectures {
+    general: Vec<Lit>,
+    by_heap: Vec<Vec<Lit>>,
+}
+
+impl Conjectures {
+    /// Sets to be proved one by one. A stored heap rests on the general conjectures but seldom on
+    /// another heap, and the solver's time grows with the cube of the heaps that it sees at once.
+    pub fn batches(&self, heaps_at_once: usize) -> Vec<BTreeSet<Lit>> {
+        let batch = |heaps: &[Vec<Lit>]| {
+            let all = self.general.iter().chain(heaps.iter().flatten());
+            all.copied().filter(|&conjecture| conjecture != Lit::TRUE).collect()
+        };
+        match self.by_heap.is_empty() {
+            true => vec![batch(&[])],
+            false => self.by_heap.chunks(heaps_at_once).map(batch).collect(),
+        }
+    }
+}
+
+/// A signal, with its samples.
+type Sampled<'a> = (Lit, &'a [u64]);
 
 pub struct Miner<'a> {
     vocabulary: &'a Vocabulary,
@@ -68,36 +92,45 @@ impl<'a> Miner<'a> {
     }
 
     /// Signals that may add up to an inductive invariant.
-    pub fn conjectures(&self, aig: &mut Aig) -> BTreeSet<Lit> {
+    pub fn conjectures(&self, aig: &mut Aig) -> Conjectures {
         let Vocabulary { registers, shallow_gates, hints } = self.vocabulary;
-        let mut conjectures = BTreeSet::new();
-        for (hint, Suggestions { copies, groups, lemmas }) in hints {
-            let found = self.equalities(aig, registers, groups);
-            if *hint == Hint::Stream {
-                conjectures.extend(self.equalities(aig, shallow_gates, groups).with_values);
-            } else if 2 * found.fruitful_groups < *copies {
-                // The core does not keep its state this way.
-                continue;
+        let (registers, shallow_gates) = (self.sampled(registers), self.sampled(shallow_gates));
+        let mut conjectures = Conjectures::default();
+        for (hint, copies) in hints {
+            let (mut by_copy, mut fruitful_groups) = (Vec::new(), 0);
+            for Suggestions { groups, lemmas } in copies {
+                let mut found = self.equalities(aig, &registers, groups);
+                if *hint == Hint::Stream {
+                    found
+                        .with_values
+                        .extend(self.equalities(aig, &shallow_gates, groups).with_values);
+                }
+                fruitful_groups += found.fruitful_groups;
+                by_copy.push([lemmas.clone(), found.with_constants, found.with_values].concat());
             }
-            conjectures
-                .extend(lemmas.iter().chain(&found.with_constants).chain(&found.with_values));
+            match hint {
+                // The core does not keep its state this way.
+                _ if *hint != Hint::Stream && 2 * fruitful_groups < copies.len() => {}
+                Hint::Board => conjectures.by_heap = by_copy,
+                _ => conjectures.general.extend(by_copy.concat()),
+            }
         }
-        conjectures.remove(&Lit::TRUE);
         conjectures
     }
 
-    fn equalities(&self, aig: &mut Aig, signals: &[Lit], groups: &[Group]) -> Equalities {
-        let sampled = |signals: &[Lit]| -> Vec<_> {
-            signals.iter().map(|signal| (*signal, &self.samples[signal])).collect()
-        };
-        let (signals, mut found) = (sampled(signals), Equalities::default());
+    fn sampled(&self, signals: &[Lit]) -> Vec<Sampled<'a>> {
+        signals.iter().map(|signal| (*signal, &self.samples[signal][..])).collect()
+    }
+
+    fn equalities(&self, aig: &mut Aig, signals: &[Sampled], groups: &[Group]) -> Equalities {
+        let mut found = Equalities::default();
         for group in groups {
             let when = aig.and(self.premise, group.when);
             let lanes = zip(&self.samples[&self.premise], &self.samples[&group.when]);
             let clocks = lanes.map(|(premise, when)| premise & when).enumerate();
             let evidence = Evidence(clocks.filter(|&(_, lanes)| lanes != 0).collect());
-            let (values, before) = (sampled(&group.holds), found.with_values.len());
-            for &(signal, contents) in &signals {
+            let (values, before) = (self.sampled(&group.holds), found.with_values.len());
+            for &(signal, contents) in signals {
                 let mut equals = |value| {
                     let differs = aig.xor(signal, value);
                     !aig.and(when, differs)

@@ -150,6 +150,25 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
+    /// Tries to prove the move as a lemma, for `move` and `recovery` at once. It is the hard part of
+    /// both, and far quicker for a solver that may take all its premises for granted.
+    fn prove_move_alone(&mut self, engine: Engine, limit: Duration) -> Result<()> {
+        let goal = Goal::Break(Property::Move);
+        if self.steps().contains(&goal) {
+            // The easy ones go first, in case time runs out.
+            for easy in self.steps().into_iter().filter(|&step| step < goal) {
+                self.ask(easy, engine, limit)?;
+            }
+            let started = Instant::now();
+            let lemma = self.kernel.harness().bit("move_ok");
+            if !self.kernel.prove_lemma(lemma, Engine::Logic, limit)? {
+                self.kernel.prove_lemma(lemma, engine, limit)?;
+            }
+            self.attempts.entry(goal).or_default().time += started.elapsed();
+        }
+        Ok(())
+    }
+
     /// Tries to prove all the steps in one go. They need much the same reasoning, so that takes
     /// little longer than the hardest alone.
     fn prove_together(&mut self, engine: Engine, limit: Duration) -> Result<()> {

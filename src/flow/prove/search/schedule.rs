@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 const LEAST_TURN: Duration = Duration::from_secs(2);
 /// In turns, for lemmas and induction where they are a long shot: a second try, or a refuted core.
 const LONG_SHOT: u32 = 15;
+const HEAPS_AT_ONCE: usize = 32;
 /// ABC's bounded search holds every clock in memory.
 const MOST_CLOCKS: usize = 1 << 14;
 
@@ -45,7 +46,7 @@ impl Schedule<'_> {
     }
 
     fn first_turn(&self) -> Duration {
-        LEAST_TURN.max(10 * self.pace)
+        LEAST_TURN.max(50 * self.pace)
     }
 
     fn decide(&self, search: &mut Search, mut miner: Miner) -> Result<()> {
@@ -101,16 +102,25 @@ impl Schedule<'_> {
             true => !search.kernel.harness().bit("recovering"),
             false => Lit::TRUE,
         };
-        let mut conjectures = miner.conjectures(search.kernel.gates());
-        search.kernel.prove_lemmas(&Vec::from_iter(conjectures.iter().copied()), depth, limit)?;
-        conjectures.retain(|conjecture| !search.kernel.lemmas().contains(conjecture));
-        miner.doubted = conjectures;
+        // A second try sees the whole board, in case its heaps do rest on each other.
+        let heaps_at_once = if limit == Duration::MAX { HEAPS_AT_ONCE } else { usize::MAX };
+        let batches = miner.conjectures(search.kernel.gates()).batches(heaps_at_once);
+        let is_large = batches.len() > 1;
+        miner.doubted.clear();
+        for batch in batches {
+            let batch = Vec::from_iter(batch.difference(&miner.doubted).copied());
+            search.kernel.prove_lemmas(&batch, depth, limit)?;
+            miner.doubted.extend(batch.iter().filter(|it| !search.kernel.lemmas().contains(it)));
+        }
 
         // Long enough to follow a result through the core's pipeline.
         let clocks = search.kernel.harness().interface.latency + depth + 1;
         let engine = Engine::Induction { clocks };
         if search.refuted().is_empty() {
             (self.progress)("induction");
+            if is_large {
+                search.prove_move_alone(engine, limit)?;
+            }
             search.prove_together(engine, limit.min(LONG_SHOT * self.first_turn()))?;
         }
         self.try_all(search, "induction", engine, limit)
