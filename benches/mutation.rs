@@ -12,16 +12,14 @@ use std::process::ExitCode;
 const SIZES: [(usize, usize); 2] = [(8, 16), (5, 6)];
 /// Here the tuned boardstore and witness have their second forms.
 const WIDE_SIZE: (usize, usize) = (18, 5);
-const FAULTS_PER_CORE: usize = 132;
+const FAULTS_PER_CORE: usize = 139;
 const LEAST_SHARE_CAUGHT: f64 = 0.995;
 
-fn specs() -> Vec<Spec> {
-    let has_two_forms = |spec: &Spec| {
-        spec.style() == Style::Tuned
-            && matches!(spec.variant(), Variant::Boardstore | Variant::Witness)
-    };
-    let wide = cores(WIDE_SIZE.0, WIDE_SIZE.1).into_iter().filter(has_two_forms);
-    SIZES.into_iter().flat_map(|(bits, heaps)| cores(bits, heaps)).chain(wide).collect()
+fn specs() -> Result<Vec<Spec>, Error> {
+    let (bits, heaps) = WIDE_SIZE;
+    let tuned = |variant| Spec::new(variant, bits, heaps)?.with_style(Style::Tuned);
+    let wide = [tuned(Variant::Boardstore)?, tuned(Variant::Witness)?];
+    Ok(SIZES.into_iter().flat_map(|(bits, heaps)| cores(bits, heaps)).chain(wide).collect())
 }
 
 #[derive(Default)]
@@ -79,7 +77,7 @@ fn main() -> Result<ExitCode, Error> {
         Ok(trials)
     };
     let judged: Result<Vec<_>, Error> =
-        specs().iter().enumerate().par_bridge().map(judge).collect();
+        specs()?.iter().enumerate().par_bridge().map(judge).collect();
     let mut total = Tally::default();
     judged?.iter().flatten().for_each(|trial| total.add(trial.fate));
     total.print("all");

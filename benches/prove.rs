@@ -1,57 +1,56 @@
-//! How long `nimhdl prove` takes, from the command line to its verdict.
+//! How long `nimhdl prove` takes, from the command line to a proof. At (8, 16) the released binary
+//! runs beside it.
 //!
-//!     cargo bench --bench prove [-- PART_OF_THE_FLAGS]
+//!     cargo bench --bench prove
 
 mod common;
 
-use serde_json::Value;
-use std::process::{Command, ExitCode};
-use std::time::Instant;
+use common::{Cost, OURS, judge};
+use std::path::Path;
+use std::process::ExitCode;
 
-/// The flags of each run, and the seconds that it may take.
-fn runs() -> Vec<(String, u64)> {
-    let usual = common::kinds().into_iter();
-    let usual = usual.map(|core| (format!("--variant {core} --B 8 --N 16"), 60));
-    let large = [
-        "--variant boardstore --B 8 --N 64",
-        "--variant boardstore --style tuned --B 8 --N 64",
-        "--variant boardstore --style threshold --B 8 --N 64",
-        "--variant boardstore --B 32 --N 16",
-        "--variant replay --B 8 --N 1024",
-        "--variant witness --B 8 --N 1024",
-        "--variant witness --B 32 --N 16",
-        "--rtl benches/baseline/boardstore.v --name baseline_boardstore",
-        "--rtl benches/baseline/replay.v --name baseline_replay --variant replay",
-    ];
-    usual.chain(large.map(|flags| (flags.to_owned(), 600))).collect()
-}
+const OTHERS: [&str; 9] = [
+    "--rtl benches/baseline/boardstore.v --name baseline_boardstore",
+    "--rtl benches/baseline/replay.v --name baseline_replay --variant replay",
+    "--variant boardstore --B 8 --N 64",
+    "--variant boardstore --style tuned --B 8 --N 64",
+    "--variant boardstore --style threshold --B 8 --N 64",
+    "--variant boardstore --B 32 --N 16",
+    "--variant witness --B 32 --N 16",
+    "--variant replay --B 8 --N 1024",
+    "--variant witness --B 8 --N 1024",
+];
+const LARGEST: &str = "--variant boardstore --B 8 --N 1024";
 
-/// Processor time of the child processes that have ended, where Linux tells it.
-fn children_seconds() -> Option<f64> {
-    let stat = std::fs::read_to_string("/proc/self/stat").ok()?;
-    let user_and_system = stat.rsplit(") ").next()?.split(' ').skip(13).take(2);
-    user_and_system.map(|ticks| Some(ticks.parse::<f64>().ok()? / 100.0)).sum()
+/// Within the default time limit.
+fn prove(binary: impl AsRef<Path>, flags: &str) -> Cost {
+    Cost::of(binary, &format!("prove {flags}"), env!("CARGO_MANIFEST_DIR"))
 }
 
 fn main() -> ExitCode {
-    let wanted = std::env::args().skip(1).find(|word| word != "--bench").unwrap_or_default();
-    println!("| `nimhdl prove` | Result | Lemmas | Wall s | CPU s |\n|---|---|--:|--:|--:|");
-    let mut all_proved = true;
-    for (flags, seconds) in runs().into_iter().filter(|(flags, _)| flags.contains(&wanted)) {
-        let (started, cpu_before) = (Instant::now(), children_seconds());
-        let mut command = Command::new(env!("CARGO_BIN_EXE_nimhdl"));
-        command.args(["prove", "--json", "--timeout", &seconds.to_string()]).args(flags.split(' '));
-        let output = command.output().expect("nimhdl was built");
-        let wall = started.elapsed().as_secs_f64();
-        let cpu = children_seconds().zip(cpu_before);
-        let cpu = cpu.map_or("-".into(), |(after, before)| format!("{:.1}", after - before));
-        let report: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
-        let (result, lemmas) = (report["result"].as_str().unwrap_or("error"), &report["lemmas"]);
-        println!("| `{flags}` | {result} | {lemmas} | {wall:.1} | {cpu} |");
-        if !output.status.success() {
-            eprint!("{}", String::from_utf8_lossy(&output.stderr));
-            all_proved = false;
-        }
-    }
-    if all_proved { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    let released = common::released();
+    println!("| `nimhdl prove` | Seconds | MiB | Released, seconds |\n|---|--:|--:|--:|");
+    let side_by_side = |core: &String| {
+        let flags = format!("--variant {core} --B 8 --N 16");
+        let (ours, theirs) = (prove(OURS, &flags), prove(&released, &flags));
+        println!("| `{flags}` | {:.2} | {} | {:.2} |", ours.seconds, ours.mib, theirs.seconds);
+        (ours, theirs)
+    };
+    let (ours, theirs): (Vec<_>, Vec<_>) = common::kinds().iter().map(side_by_side).unzip();
+    let alone = |flags: &str| {
+        let cost = prove(OURS, flags);
+        println!("| `{flags}` | {:.1} | {} | |", cost.seconds, cost.mib);
+        cost
+    };
+    let (_, largest) = (OTHERS.map(alone), alone(LARGEST));
+
+    let ratio = Cost::worst(theirs).seconds / Cost::worst(ours).seconds;
+    let met = [
+        judge(
+            ratio >= 2.0,
+            &format!("the slowest core at (8, 16) is {ratio:.1} times as fast, of 2"),
+        ),
+        judge(largest.mib < 8 << 10, "certified boardstore (8, 1024) is proved in 8 GiB"),
+    ];
+    ExitCode::from(u8::from(met.contains(&false)))
 }

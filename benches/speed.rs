@@ -1,29 +1,27 @@
-//! How fast `gen` and `verify` are, the second beside Verilator on the hand-written baseline.
+//! How fast `gen` and `verify` are: the first beside the released binary at the largest size, the
+//! second beside Verilator on the hand-written baseline.
 //!
 //!     cargo bench --bench speed
 
-use std::process::{Command, ExitCode, Stdio};
+mod common;
+
+use common::{Cost, OURS, judge};
+use std::path::Path;
+use std::process::{Command, ExitCode};
 use std::time::Instant;
-use wait4::Wait4;
 
 /// The flags of each `gen`, and the seconds and MiB that it may take.
-const GENERATIONS: [(&str, f64, u64); 9] = [
+const GENERATIONS: [(&str, f64, u64); 5] = [
     ("--B 8 --N 16", 0.2, 1024),
     ("--B 8 --N 1024", 10.0, 1024),
     ("--B 8 --N 1024 --style threshold", 10.0, 1024),
     ("--B 64 --N 1024", 60.0, 4096),
     ("--B 16 --N 1024 --style threshold", 60.0, 4096),
-    ("--variant replay --B 64 --N 1048576", 60.0, 4096),
-    ("--variant replay --B 64 --N 1048576 --style tuned --rules misere", 60.0, 4096),
-    ("--variant witness --B 64 --N 1048576", 60.0, 4096),
-    ("--variant witness --B 64 --N 1048576 --rules misere", 60.0, 4096),
 ];
 const ROUNDS: usize = 5;
 
-fn nimhdl(flags: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_nimhdl"));
-    command.args(flags.split(' ')).stderr(Stdio::null());
-    command
+fn generate(binary: impl AsRef<Path>, flags: &str) -> Cost {
+    Cost::of(binary, &format!("gen {flags}"), tempfile::tempdir().unwrap())
 }
 
 fn output(command: &mut Command) -> String {
@@ -32,23 +30,31 @@ fn output(command: &mut Command) -> String {
     String::from_utf8(run.stdout).unwrap()
 }
 
-fn verdict(met: bool) -> &'static str {
-    if met { "met" } else { "MISSED" }
+fn generation_meets(&(flags, most_seconds, most_mib): &(&str, f64, u64)) -> bool {
+    let Cost { seconds, mib } = generate(OURS, flags);
+    let figures =
+        format!("{seconds:6.2} s of {most_seconds:<3}  {mib:4} MiB of {most_mib}  gen {flags}");
+    judge(seconds < most_seconds && mib < most_mib, &figures)
 }
 
-fn generation_meets(&(flags, most_seconds, most_mib): &(&str, f64, u64)) -> bool {
-    let (folder, started) = (tempfile::tempdir().unwrap(), Instant::now());
-    let mut command = nimhdl(&format!("gen {flags}"));
-    let usage =
-        command.current_dir(&folder).stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
-    assert!(usage.status.success(), "gen {flags}");
-    let (seconds, mib) = (started.elapsed().as_secs_f64(), usage.rusage.maxrss >> 20);
-    let met = seconds < most_seconds && mib < most_mib;
-    println!(
-        "{:6}  {seconds:6.2} s of {most_seconds:<3}  {mib:4} MiB of {most_mib}  gen {flags}",
-        verdict(met)
-    );
-    met
+fn largest_generation_meets() -> bool {
+    let released = common::released();
+    let side_by_side = |core: String| {
+        let flags = format!("--variant {core} --B 64 --N 1048576");
+        let [ours, theirs] = [generate(OURS, &flags), generate(&released, &flags)];
+        let [now, then] =
+            [ours, theirs].map(|it| format!("{:5.1} s, {:4} MiB", it.seconds, it.mib));
+        println!("{now}; released {then}  gen {flags}");
+        (ours, theirs)
+    };
+    let streams = |core: &String| core.starts_with("replay") || core.starts_with("witness");
+    let (ours, theirs): (Vec<_>, Vec<_>) =
+        common::kinds().into_iter().filter(streams).map(side_by_side).unzip();
+    let (Cost { seconds, mib }, theirs) = (Cost::worst(ours), Cost::worst(theirs));
+    let ratio = theirs.seconds / seconds;
+    let figures =
+        format!("the slowest of these is {ratio:.1} times as fast, of 4; {mib} MiB of 256");
+    judge(ratio >= 4.0 && mib <= 256, &figures)
 }
 
 fn verify_meets() -> bool {
@@ -67,21 +73,21 @@ fn verify_meets() -> bool {
         let printed = output(&mut Command::new(folder.path().join("obj_dir/Vboardstore")));
         theirs = theirs.max(printed.split(' ').next().unwrap().parse().unwrap());
         let started = Instant::now();
-        let report =
-            output(&mut nimhdl("verify --B 8 --N 16 --threads 1 --cycles 60000000 --json"));
+        let flags = "verify --B 8 --N 16 --threads 1 --cycles 60000000 --json";
+        let report = output(Command::new(OURS).args(flags.split(' ')));
         let report: serde_json::Value = serde_json::from_str(&report).unwrap();
         ours = ours.max(report["tokens"].as_f64().unwrap() / started.elapsed().as_secs_f64());
     }
     let (ratio, ours, theirs) = (ours / theirs, ours / 1e6, theirs / 1e6);
-    println!(
-        "{:6}  verify on one thread is {ratio:.2} times as fast as bare Verilator, of 2: \
-         {ours:.1} against {theirs:.1} million tokens a second",
-        verdict(ratio >= 2.0)
+    let figures = format!(
+        "verify on one thread is {ratio:.2} times as fast as bare Verilator, of 6: \
+         {ours:.1} against {theirs:.1} million tokens a second"
     );
-    ratio >= 2.0
+    judge(ratio >= 6.0, &figures)
 }
 
 fn main() -> ExitCode {
-    let missed = GENERATIONS.iter().filter(|run| !generation_meets(run)).count();
-    ExitCode::from(u8::from(!verify_meets() || missed > 0))
+    let mut met = Vec::from_iter(GENERATIONS.iter().map(generation_meets));
+    met.extend([verify_meets(), largest_generation_meets()]);
+    ExitCode::from(u8::from(met.contains(&false)))
 }

@@ -3,6 +3,59 @@
 #![allow(dead_code, reason = "each benchmark compiles this anew, and uses a part")]
 
 use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+use wait4::Wait4;
+
+pub const OURS: &str = env!("CARGO_BIN_EXE_nimhdl");
+
+/// The released binary, built from this repository's history on first use.
+pub fn released() -> PathBuf {
+    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("released");
+    let repository = concat!("file://", env!("CARGO_MANIFEST_DIR"));
+    let mut install = Command::new(env!("CARGO"));
+    install.args([
+        "install", "--quiet", "--locked", "nimhdl", "--rev", "82054b8", "--git", repository,
+    ]);
+    assert!(install.arg("--root").arg(&root).status().unwrap().success());
+    root.join("bin/nimhdl")
+}
+
+#[derive(Clone, Copy)]
+pub struct Cost {
+    pub seconds: f64,
+    /// Of its largest process.
+    pub mib: u64,
+}
+
+impl Cost {
+    /// Of a run in `folder`, which must succeed.
+    pub fn of(binary: impl AsRef<Path>, flags: &str, folder: impl AsRef<Path>) -> Self {
+        let (mut command, started) = (Command::new(binary.as_ref()), Instant::now());
+        command
+            .args(flags.split(' '))
+            .current_dir(folder)
+            .stdout(Stdio::null())
+            .stderr(Stdio::null());
+        let usage = command.spawn().unwrap().wait4().unwrap();
+        assert!(usage.status.success(), "{command:?}");
+        Self { seconds: started.elapsed().as_secs_f64(), mib: usage.rusage.maxrss >> 20 }
+    }
+
+    /// The longest time and the most memory.
+    pub fn worst(costs: impl IntoIterator<Item = Self>) -> Self {
+        let worse =
+            |a: Self, b: Self| Self { seconds: a.seconds.max(b.seconds), mib: a.mib.max(b.mib) };
+        costs.into_iter().reduce(worse).unwrap()
+    }
+}
+
+/// Prints whether a target is met, and returns that.
+pub fn judge(met: bool, target: &str) -> bool {
+    println!("{:6}  {target}", if met { "met" } else { "MISSED" });
+    met
+}
 
 /// Prints `tables`, and puts them between the two markers that `page` has for this benchmark.
 pub fn publish(page: &str, tables: &str) {

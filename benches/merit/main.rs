@@ -173,9 +173,7 @@ fn main() -> ExitCode {
     common::publish("docs/cores.md", &tables);
     plot::draw(&results, "docs/cores.svg").unwrap();
 
-    let targets = results.targets();
-    for (target, met) in &targets {
-        println!("{:6}  {target}", if *met { "met" } else { "MISSED" });
-    }
-    ExitCode::from(u8::from(targets.iter().any(|(_, met)| !met)))
+    let missed =
+        results.targets().iter().filter(|(target, met)| !common::judge(*met, target)).count();
+    ExitCode::from(u8::from(missed > 0))
 }

@@ -199,6 +199,6 @@ fn synth_measures_a_core_on_every_device() {
 #[test]
 #[ignore = "needs Yosys and nextpnr"]
 fn synth_says_by_how_much_a_core_does_not_fit() {
-    let run = Folder::new().nimhdl("synth --variant witness --B 32 --N 4 --device hx1k");
+    let run = Folder::new().nimhdl("synth --variant witness --B 24 --N 16 --device hx1k");
     run.exits(1).complains("more than the hx1k has");
 }
