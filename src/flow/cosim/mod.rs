@@ -30,6 +30,9 @@ pub struct Failure {
 
 pub type Verdict = std::result::Result<Coverage, Failure>;
 
+/// What was reached, and the first mismatch with the fill that shows it.
+type Outcome = (Coverage, Option<(Mismatch, Fill)>);
+
 /// Tokens for one run of the simulator, which bounds the memory that a long check takes.
 const TOKENS_PER_RUN: u64 = 1 << 18;
 /// The same on every machine, since the streams depend on it.
@@ -46,6 +49,15 @@ const DECISIONS_FOR_ADVICE: usize = 100;
 impl Bench<'_> {
     /// Plays at least `tokens` tokens of seeded streams, each from power-up.
     pub fn explore(&self, tokens: u64, seed: u64) -> Result<Verdict> {
+        let (coverage, found) = self.search(tokens, seed)?;
+        let Some((found, fill)) = found else { return Ok(Ok(coverage)) };
+        let replay =
+            |tokens: &[Token]| self.compare(tokens, fill, &mut Coverage::default()).ok()?;
+        self.failure(shrink(found, replay), fill).map(Err)
+    }
+
+    /// The same, as far as the first mismatch, which is left as it was found.
+    pub fn search(&self, tokens: u64, seed: u64) -> Result<Outcome> {
         let spec = &self.design.spec;
         let decision = (spec.passes() * (Stream::rows_per_board(spec) + 1)) as u64;
         let (mut coverage, mut played) = (Coverage::default(), 0);
@@ -59,23 +71,16 @@ impl Bench<'_> {
             // In order, so that the same mismatch is reported whichever run ends first.
             for outcome in numbers.into_par_iter().map(play).collect::<Vec<_>>() {
                 let (reached, found) = outcome?;
-                if let Some((found, fill)) = found {
-                    let replay = |tokens: &[Token]| {
-                        self.compare(tokens, fill, &mut Coverage::default()).ok()?
-                    };
-                    return self.failure(shrink(found, replay), fill).map(Err);
-                }
                 coverage = coverage.merge(reached);
+                if found.is_some() {
+                    return Ok((coverage, found));
+                }
             }
         }
-        Ok(Ok(coverage))
+        Ok((coverage, None))
     }
 
-    fn play(
-        &self,
-        mut stream: Stream,
-        length: usize,
-    ) -> Result<(Coverage, Option<(Mismatch, Fill)>)> {
+    fn play(&self, mut stream: Stream, length: usize) -> Result<Outcome> {
         let (tokens, mut coverage) =
             (Vec::from_iter(stream.by_ref().take(length)), Coverage::default());
         coverage.count_stream(&stream);

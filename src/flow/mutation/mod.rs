@@ -91,7 +91,7 @@ fn judge(mutant: &Core, prover: &mut Prover) -> Result<Fate> {
 
 fn cosim_catches(design: &Design, simulator: Simulator) -> Result<bool> {
     let bench = Bench::build(design, simulator)?;
-    let fails = |tokens| Ok::<_, Error>(bench.explore(tokens, COSIM_SEED)?.is_err());
+    let fails = |tokens| Ok::<_, Error>(bench.search(tokens, COSIM_SEED)?.1.is_some());
     Ok(fails(FIRST_TOKENS)? || fails(simulator.usual_tokens(&design.spec))?)
 }
 

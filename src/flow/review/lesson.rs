@@ -75,11 +75,16 @@ fn wrong_output(
             vec![format!("from {position} it finds no move, but even a lost game is played on")]
         }
         (Port::MoveFound, ..) => vec![format!("from {position} it finds no move")],
-        (_, Some(Decision::Play(right)), Some(made)) => {
+        // Off the protocol, a certified core's move may be in a heap that an earlier pass left.
+        (_, Some(Decision::Play(right)), Some(made)) if is_about(&heaps, right) => {
             wrong_move(&heaps, terms.spec.rules(), made, right)
         }
         _ => Vec::new(),
     }
+}
+
+fn is_about(heaps: &[u64], Move { heap, size }: Move) -> bool {
+    heaps.get(heap).is_some_and(|&before| size < before)
 }
 
 fn strobe(terms: &Terms, tokens: &[Token], port: Port, said: u64) -> Vec<String> {
