@@ -69,6 +69,19 @@ fn every_variant_style_and_rule_set_is_proved() {
 
 #[test]
 #[ignore = "needs Yosys"]
+fn a_counter_that_wraps_and_a_sum_that_flips_need_only_induction() {
+    let wraps =
+        edit(BOARDSTORE, "{acc, idx} <= 0;\n\n", "{acc, idx} <= 0;\n    else idx <= idx % N;\n\n");
+    let flips = edit(BOARDSTORE, "acc <= acc ^ tok_data", "acc <= acc ^ ~tok_data");
+    for verilog in [wraps, flips] {
+        let outcome = folder_with(&verilog).prove("--B 3 --N 8 --param B=3 --param N=8");
+        outcome.assert_proved();
+        assert!(!outcome.stdout.contains("pdr"), "{}", outcome.stdout);
+    }
+}
+
+#[test]
+#[ignore = "needs Yosys"]
 fn a_board_of_several_batches_is_proved_and_a_rare_fault_in_its_last_heap_is_not() {
     prove_generated("--B 2 --N 40");
     let rare =

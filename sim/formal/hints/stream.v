@@ -2,7 +2,7 @@
 // core is likely to keep them.
 module nim_hint #(
     parameter B = 8, N = 16, REPLAY = 0, R = $clog2(N + 1),
-    parameter CASES = 9, GROUPS = 3 * CASES, WIDTH = 11 + 13 * B + 8 * R
+    parameter CASES = 12, GROUPS = 3 * CASES, WIDTH = 11 + 13 * B + 8 * R
 ) (
     input  wire                    replaying, has_last, has_winner, has_stones,
     input  wire [           B-1:0] nim_sum, last_sum, target, winner, first, watched_size,
@@ -26,9 +26,10 @@ module nim_hint #(
   wire [R-1:0] choice_heap = falls_back ? first_heap : winner_heap;
   wire [B-1:0] choice      = falls_back ? first : winner;
 
+  // A counter may wrap once the board is full, and a bit may flip with every row.
   wire [CASES-1:0] cases = {
     has_choice, !has_choice, has_winner, !has_winner, has_stones, !has_stones,
-    has_stones && !has_winner, has_last, 1'b1
+    has_stones && !has_winner, has_last, rows < N, rows[0], !rows[0], 1'b1
   };
   wire [WIDTH-1:0] values = {
     replaying, has_last, has_winner, has_stones, has_choice, falls_back,

@@ -179,3 +179,24 @@ pub fn history(terms: &Terms, tokens: &[Token]) -> Option<String> {
         )
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::flow::design::Moves;
+    use crate::spec::{Spec, Variant};
+
+    #[test]
+    fn a_move_in_a_heap_that_the_pass_never_sent_is_not_explained() {
+        let terms =
+            Terms::on_protocol(Spec::new(Variant::Boardstore, 3, 2).unwrap(), 0, Moves::First);
+        let expected =
+            Output { decision: Some(Some(Move { heap: 1, size: 1 }).into()), ..Output::default() };
+        let lines = |rows: &[u64]| {
+            let tokens = Vec::from_iter(rows.iter().copied().map(Token::row).chain([Token::SEP]));
+            wrong_output(&terms, &tokens, &[Some(0); Port::ALL.len()], &expected, Port::MoveSize)
+                .len()
+        };
+        assert_eq!([lines(&[]), lines(&[1]), lines(&[1, 0]), lines(&[1, 4])], [0, 0, 0, 2]);
+    }
+}
