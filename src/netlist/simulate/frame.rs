@@ -130,7 +130,7 @@ fn transpose<const W: usize>(square: &mut Square<W>) {
 fn swap_corners<const W: usize, const SIDE: usize>(rows: &mut [Plane<W>; 64]) {
     let low_columns = u64::MAX / ((1 << SIDE) + 1);
     if SIDE * W < LINE {
-        // A tile is narrower than a vector, which so trades bits among its own words.
+        // Several tiles share a vector, so bits move between its words.
         let is_upper = |word: usize| word & SIDE * W == 0;
         for line in rows.as_flattened_mut().as_chunks_mut::<LINE>().0 {
             black_box(());

@@ -101,9 +101,8 @@ impl<'a> Miner<'a> {
             for Suggestions { groups, lemmas } in copies {
                 let mut found = self.equalities(aig, &registers, groups);
                 if *hint == Hint::Stream {
-                    found
-                        .with_values
-                        .extend(self.equalities(aig, &shallow_gates, groups).with_values);
+                    let of_gates = self.equalities(aig, &shallow_gates, groups);
+                    found.with_values.extend(of_gates.with_values);
                 }
                 fruitful_groups += found.fruitful_groups;
                 by_copy.push([lemmas.clone(), found.with_constants, found.with_values].concat());

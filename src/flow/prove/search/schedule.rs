@@ -14,6 +14,7 @@ use std::time::{Duration, Instant};
 const LEAST_TURN: Duration = Duration::from_secs(2);
 /// In turns, for lemmas and induction where they are a long shot: a second try, or a refuted core.
 const LONG_SHOT: u32 = 15;
+/// In one batch of lemmas.
 const HEAPS_AT_ONCE: usize = 32;
 /// ABC's bounded search holds every clock in memory.
 const MOST_CLOCKS: usize = 1 << 14;
@@ -102,8 +103,9 @@ impl Schedule<'_> {
             true => !search.kernel.harness().bit("recovering"),
             false => Lit::TRUE,
         };
-        // A second try sees the whole board, in case its heaps do rest on each other.
-        let heaps_at_once = if limit == Duration::MAX { HEAPS_AT_ONCE } else { usize::MAX };
+        // A long shot sees the whole board, in case its heaps do rest on each other.
+        let is_long_shot = limit < Duration::MAX;
+        let heaps_at_once = if is_long_shot { usize::MAX } else { HEAPS_AT_ONCE };
         let batches = miner.conjectures(search.kernel.gates()).batches(heaps_at_once);
         let is_large = batches.len() > 1;
         miner.doubted.clear();
