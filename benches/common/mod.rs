@@ -35,7 +35,7 @@ impl Cost {
         let (mut command, started) = (Command::new(binary.as_ref()), Instant::now());
         command
             .args(flags.split(' '))
-            .current_dir(folder)
+            .current_dir(&folder)
             .stdout(Stdio::null())
             .stderr(Stdio::null());
         let usage = command.spawn().unwrap().wait4().unwrap();
