@@ -146,10 +146,10 @@ pub fn on_board(c: &mut Builder) {
         strobe,
     ]);
     c.each("pair", pairs, |c, i| {
-        let [first, second] =
-            [("I", 2 * i), ("J", 2 * i + 1)].map(|(name, heap)| c.least(name, heap, N - 1));
-        let offer = |heap: Int| equal(number, heap.low_bits(R)) & heaps.element(heap, B);
-        c.clocked([(size_of_pair.element(i, B), offer(first) | offer(second))]);
+        let second = c.least("J", 2 * i + 1, N - 1);
+        let here = c.wire("here", equal(number >> 1, i.low_bits(R)));
+        let size = mux(number.bit(0.into()), heaps.element(second, B), heaps.element(2 * i, B));
+        c.clocked([(size_of_pair.element(i, B), here & size)]);
     });
 
     let about = ("merge", "the OR of all pairs");

@@ -130,19 +130,18 @@ impl Steps {
         }
     }
 
-    /// An operand that is an AND of two comes free.
+    /// An operand that is an AND of two comes free. With none, this is a negated AND, which a
+    /// threshold network's next layer negates again.
     fn or(&mut self, a: Literal, b: Literal) -> Literal {
         let factors = |term| match self.step_for(term) {
             [a, b, Literal::ZERO, _] => [a, b],
             _ => [term, Literal::ONE],
         };
-        match [a.min(b), a.max(b)] {
-            [Literal::ZERO, other] => other,
-            [Literal::ONE, _] => Literal::ONE,
-            _ => {
-                let ([a, b], [c, d]) = (factors(a), factors(b));
-                self.add([a, b, c, d])
-            }
+        match [factors(a), factors(b)] {
+            _ if a == Literal::ZERO => b,
+            _ if b == Literal::ZERO => a,
+            [[_, Literal::ONE], [_, Literal::ONE]] => !self.and(!a, !b),
+            [[a, b], [c, d]] => self.add([a, b, c, d]),
         }
     }
 }
