@@ -131,13 +131,13 @@ fn swap_corners<const W: usize, const SIDE: usize>(rows: &mut [Plane<W>; 64]) {
     let low_columns = u64::MAX / ((1 << SIDE) + 1);
     if SIDE * W < LINE {
         // Several tiles share a vector, so bits move between its words.
-        let is_upper = |word: usize| word & SIDE * W == 0;
+        let is_upper = |word: usize| word & (SIDE * W) == 0;
         for line in rows.as_flattened_mut().as_chunks_mut::<LINE>().0 {
             black_box(());
             *line = from_fn(|word| {
                 let (kept, turn) =
                     if is_upper(word) { (low_columns, SIDE) } else { (!low_columns, 64 - SIDE) };
-                line[word] & kept | line[word ^ SIDE * W].rotate_left(turn as u32) & !kept
+                line[word] & kept | line[word ^ (SIDE * W)].rotate_left(turn as u32) & !kept
             });
         }
         return;
