@@ -4,12 +4,11 @@
 
 mod common;
 
+use common::{Cost, OURS};
 use nimhdl::Error;
 use nimhdl::mutation::{LeanSays, LeanTrial, cores, lean_trials};
 use std::fmt::Write;
-use std::process::{Command, ExitCode, Stdio};
-use std::time::Instant;
-use wait4::Wait4;
+use std::process::ExitCode;
 
 const USUAL_SECONDS: f64 = 15.0;
 const LARGE_SECONDS: f64 = 120.0;
@@ -20,18 +19,12 @@ const FAULTS_SIZE: (usize, usize) = (5, 6);
 const FAULTS_PER_CORE: usize = 7;
 const LEAST_FAULTS_REFUTED: usize = 100;
 
-struct Cost {
-    seconds: f64,
-    gigabytes: f64,
+fn prove(flags: &str) -> Cost {
+    Cost::of(OURS, &format!("prove --lean {flags}"), ".")
 }
 
-fn prove(flags: &str) -> Cost {
-    let started = Instant::now();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_nimhdl"));
-    command.args(["prove", "--lean"]).args(flags.split(' ')).stdout(Stdio::null());
-    let ended = command.spawn().and_then(Wait4::wait4).expect("nimhdl was built");
-    assert!(ended.status.success(), "not proved: {flags}");
-    Cost { seconds: started.elapsed().as_secs_f64(), gigabytes: ended.rusage.maxrss as f64 / 1e9 }
+fn gigabytes(cost: &Cost) -> f64 {
+    cost.bytes as f64 / 1e9
 }
 
 /// Whether each is within its target.
@@ -44,7 +37,8 @@ fn times(table: &mut String) -> bool {
         Vec::from_iter(usual.iter().map(|core| (core, prove(&format!("--variant {core}")))));
     let by_time = |a: &&(_, Cost), b: &&(_, Cost)| a.1.seconds.total_cmp(&b.1.seconds);
     let (quickest, slowest) = (costs.iter().min_by(by_time), costs.iter().max_by(by_time));
-    let mut row = |label: &str, (bits, heaps), Cost { seconds, gigabytes }: &Cost| {
+    let mut row = |label: &str, (bits, heaps), cost: &Cost| {
+        let (seconds, gigabytes) = (cost.seconds, gigabytes(cost));
         writeln!(table, "| {label} | {bits} | {heaps} | {seconds:.1} | {gigabytes:.1} |").unwrap();
     };
     for (which, (core, cost)) in [("quickest", quickest.unwrap()), ("slowest", slowest.unwrap())] {
@@ -61,7 +55,7 @@ fn times(table: &mut String) -> bool {
     ] {
         let cost = prove(&format!("--variant {core} --B {bits} --N {heaps}"));
         row(&format!("`{core}`"), size, &cost);
-        in_time &= !has_target || cost.seconds < LARGE_SECONDS && cost.gigabytes < MOST_GIGABYTES;
+        in_time &= !has_target || cost.seconds < LARGE_SECONDS && gigabytes(&cost) < MOST_GIGABYTES;
     }
     in_time
 }

@@ -33,13 +33,13 @@ fn main() -> ExitCode {
     let side_by_side = |core: &String| {
         let flags = format!("--variant {core} --B 8 --N 16");
         let (ours, theirs) = (prove(OURS, &flags), prove(&released, &flags));
-        println!("| `{flags}` | {:.2} | {} | {:.2} |", ours.seconds, ours.mib, theirs.seconds);
+        println!("| `{flags}` | {:.2} | {} | {:.2} |", ours.seconds, ours.mib(), theirs.seconds);
         (ours, theirs)
     };
     let (ours, theirs): (Vec<_>, Vec<_>) = common::kinds().iter().map(side_by_side).unzip();
     let alone = |flags: &str| {
         let cost = prove(OURS, flags);
-        println!("| `{flags}` | {:.1} | {} | |", cost.seconds, cost.mib);
+        println!("| `{flags}` | {:.1} | {} | |", cost.seconds, cost.mib());
         cost
     };
     let (_, largest) = (OTHERS.map(alone), alone(LARGEST));
@@ -50,7 +50,7 @@ fn main() -> ExitCode {
             ratio >= 2.0,
             &format!("the slowest core at (8, 16) is {ratio:.1} times as fast, of 2"),
         ),
-        judge(largest.mib < 8 << 10, "certified boardstore (8, 1024) is proved in 8 GiB"),
+        judge(largest.mib() < 8 << 10, "certified boardstore (8, 1024) is proved in 8 GiB"),
     ];
     ExitCode::from(u8::from(met.contains(&false)))
 }

@@ -31,7 +31,8 @@ fn output(command: &mut Command) -> String {
 }
 
 fn generation_meets(&(flags, most_seconds, most_mib): &(&str, f64, u64)) -> bool {
-    let Cost { seconds, mib } = generate(OURS, flags);
+    let cost = generate(OURS, flags);
+    let (seconds, mib) = (cost.seconds, cost.mib());
     let figures =
         format!("{seconds:6.2} s of {most_seconds:<3}  {mib:4} MiB of {most_mib}  gen {flags}");
     judge(seconds < most_seconds && mib < most_mib, &figures)
@@ -43,15 +44,15 @@ fn largest_generation_meets() -> bool {
         let flags = format!("--variant {core} --B 64 --N 1048576");
         let [ours, theirs] = [generate(OURS, &flags), generate(&released, &flags)];
         let [now, then] =
-            [ours, theirs].map(|it| format!("{:5.1} s, {:4} MiB", it.seconds, it.mib));
+            [ours, theirs].map(|it| format!("{:5.1} s, {:4} MiB", it.seconds, it.mib()));
         println!("{now}; released {then}  gen {flags}");
         (ours, theirs)
     };
     let streams = |core: &String| core.starts_with("replay") || core.starts_with("witness");
     let (ours, theirs): (Vec<_>, Vec<_>) =
         common::kinds().into_iter().filter(streams).map(side_by_side).unzip();
-    let (Cost { seconds, mib }, theirs) = (Cost::worst(ours), Cost::worst(theirs));
-    let ratio = theirs.seconds / seconds;
+    let (ours, theirs) = (Cost::worst(ours), Cost::worst(theirs));
+    let (ratio, mib) = (theirs.seconds / ours.seconds, ours.mib());
     let figures =
         format!("the slowest of these is {ratio:.1} times as fast, of 4; {mib} MiB of 256");
     judge(ratio >= 4.0 && mib <= 256, &figures)

@@ -2,10 +2,10 @@
 
 #![allow(dead_code, reason = "each benchmark compiles this anew, and uses a part")]
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
+use std::{fs, io};
 use wait4::Wait4;
 
 pub const OURS: &str = env!("CARGO_BIN_EXE_nimhdl");
@@ -26,27 +26,31 @@ pub fn released() -> PathBuf {
 pub struct Cost {
     pub seconds: f64,
     /// Of its largest process.
-    pub mib: u64,
+    pub bytes: u64,
 }
 
 impl Cost {
     /// Of a run in `folder`, which must succeed.
     pub fn of(binary: impl AsRef<Path>, flags: &str, folder: impl AsRef<Path>) -> Self {
         let (mut command, started) = (Command::new(binary.as_ref()), Instant::now());
-        command
-            .args(flags.split(' '))
-            .current_dir(&folder)
-            .stdout(Stdio::null())
-            .stderr(Stdio::null());
-        let usage = command.spawn().unwrap().wait4().unwrap();
-        assert!(usage.status.success(), "{command:?}");
-        Self { seconds: started.elapsed().as_secs_f64(), mib: usage.rusage.maxrss >> 20 }
+        command.args(flags.split(' ')).current_dir(&folder).stdout(Stdio::null());
+        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        let said = io::read_to_string(child.stderr.take().unwrap()).unwrap();
+        let usage = child.wait4().unwrap();
+        assert!(usage.status.success(), "{command:?}: {said}");
+        Self { seconds: started.elapsed().as_secs_f64(), bytes: usage.rusage.maxrss }
+    }
+
+    pub fn mib(self) -> u64 {
+        self.bytes >> 20
     }
 
     /// The longest time and the most memory.
     pub fn worst(costs: impl IntoIterator<Item = Self>) -> Self {
-        let worse =
-            |a: Self, b: Self| Self { seconds: a.seconds.max(b.seconds), mib: a.mib.max(b.mib) };
+        let worse = |a: Self, b: Self| Self {
+            seconds: a.seconds.max(b.seconds),
+            bytes: a.bytes.max(b.bytes),
+        };
         costs.into_iter().reduce(worse).unwrap()
     }
 }

@@ -112,14 +112,6 @@ impl Stream {
     }
 
     #[inline]
-    pub fn token(&mut self) -> Token {
-        if self.idleness == 0 && self.sent < self.pass.rows.min(self.heaps) {
-            return self.next_row();
-        }
-        self.rare_token()
-    }
-
-    #[inline]
     fn next_row(&mut self) -> Token {
         let kept = self.board.get(self.sent.wrapping_sub(self.window));
         self.sent += 1;
@@ -228,6 +220,7 @@ impl Iterator for Stream {
 
     #[inline]
     fn next(&mut self) -> Option<Token> {
-        Some(self.token())
+        let is_plain_row = self.idleness == 0 && self.sent < self.pass.rows.min(self.heaps);
+        Some(if is_plain_row { self.next_row() } else { self.rare_token() })
     }
 }

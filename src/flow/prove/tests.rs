@@ -1,5 +1,6 @@
 //! The prover's own safeguards, each against a fault planted in the prover's inputs.
 
+use super::kernel::tests::solver;
 use super::kernel::{Aig, Answer, Engine, Lit};
 use super::*;
 use crate::core::Core;
@@ -72,8 +73,8 @@ fn a_false_hint_proves_nothing() {
 #[test]
 #[ignore = "needs Yosys"]
 fn logic_alone_proves_only_what_no_state_breaks() {
-    let (program, workspace) = (&Tool::YOSYS_ABC.find().unwrap(), &Workspace::temporary().unwrap());
-    let abc = Abc { program, workspace, deadline: tomorrow() };
+    let workspace = Workspace::temporary().unwrap();
+    let abc = solver(&workspace);
     let mut aig = Aig::new();
     let (a, b) = (aig.input(), aig.input());
     let (old, stuck) = (aig.delayed(a), aig.delayed(Lit::FALSE));
@@ -89,8 +90,8 @@ fn logic_alone_proves_only_what_no_state_breaks() {
 #[test]
 #[ignore = "needs Yosys"]
 fn induction_needs_its_base_case_and_its_step() {
-    let (program, workspace) = (&Tool::YOSYS_ABC.find().unwrap(), &Workspace::temporary().unwrap());
-    let abc = Abc { program, workspace, deadline: tomorrow() };
+    let workspace = Workspace::temporary().unwrap();
+    let abc = solver(&workspace);
     let mut aig = Aig::new();
     let input = aig.input();
     let started = aig.delayed(Lit::TRUE);

@@ -76,15 +76,13 @@ fn wrong_output(
         }
         (Port::MoveFound, ..) => vec![format!("from {position} it finds no move")],
         // Off the protocol, a certified core's move may be in a heap that an earlier pass left.
-        (_, Some(Decision::Play(right)), Some(made)) if is_about(&heaps, right) => {
+        (_, Some(Decision::Play(right)), Some(made))
+            if matches!(rules::flaw(&heaps, Rules::Normal, right), None | Some(Flaw::Loses)) =>
+        {
             wrong_move(&heaps, terms.spec.rules(), made, right)
         }
         _ => Vec::new(),
     }
-}
-
-fn is_about(heaps: &[u64], Move { heap, size }: Move) -> bool {
-    heaps.get(heap).is_some_and(|&before| size < before)
 }
 
 fn strobe(terms: &Terms, tokens: &[Token], port: Port, said: u64) -> Vec<String> {

@@ -14,7 +14,7 @@ mod operators;
 mod plain;
 pub mod properties;
 #[cfg(test)]
-mod tests;
+pub(super) mod tests;
 mod yosys;
 
 pub use abc::{Abc, Answer, Engine, Method};

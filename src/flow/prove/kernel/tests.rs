@@ -4,10 +4,11 @@ use super::yosys::TO_GATES;
 use super::*;
 use crate::core::Core;
 use crate::flow::design::{self, Design};
-use crate::flow::tools::{Tool, Workspace};
+use crate::flow::tools::{Program, Tool, Workspace};
 use crate::spec::Spec;
 use module::Buses;
 use std::iter::zip;
+use std::sync::LazyLock;
 use std::time::Instant;
 
 const NO_LIMIT: Duration = Duration::from_hours(24);
@@ -15,6 +16,11 @@ const NO_LIMIT: Duration = Duration::from_hours(24);
 fn with_yosys<T>(job: impl FnOnce(&Yosys) -> T) -> T {
     let (program, workspace) = (&Tool::YOSYS.find().unwrap(), &Workspace::temporary().unwrap());
     job(&Yosys { program, workspace, deadline: Instant::now() + NO_LIMIT })
+}
+
+pub fn solver(workspace: &Workspace) -> Abc<'_> {
+    static PROGRAM: LazyLock<Program> = LazyLock::new(|| Tool::YOSYS_ABC.find().unwrap());
+    Abc { program: &PROGRAM, workspace, deadline: Instant::now() + NO_LIMIT }
 }
 
 fn ours(yosys: &Yosys, elaboration: &str) -> Option<Module> {
@@ -51,8 +57,8 @@ fn agree(ours: &Module, theirs: &Module) -> bool {
             differ = aig.or(differ, bit_differs);
         }
     }
-    let (program, workspace) = (&Tool::YOSYS_ABC.find().unwrap(), &Workspace::temporary().unwrap());
-    let abc = Abc { program, workspace, deadline: Instant::now() + NO_LIMIT };
+    let workspace = Workspace::temporary().unwrap();
+    let abc = solver(&workspace);
     let answer = abc.solve(&aig, differ, "agree", Engine::Bounded { clocks: 6 }, NO_LIMIT).unwrap();
     matches!(answer, Answer::Never(_) | Answer::NotWithin(6..))
 }
