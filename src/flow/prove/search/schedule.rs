@@ -28,6 +28,15 @@ pub enum Until {
     AllTried,
 }
 
+/// A round of lemmas and induction.
+#[derive(Clone, Copy)]
+enum Attempt {
+    /// On a core that may well be right: a few heaps at a time, for as long as it takes.
+    First,
+    /// On the whole board, in case its heaps do rest on each other.
+    LongShot { limit: Duration },
+}
+
 pub struct Schedule<'a> {
     pub until: Until,
     pub deadline: Instant,
@@ -59,13 +68,14 @@ impl Schedule<'_> {
         let long_shot = LONG_SHOT * turn;
 
         if search.refuted().is_empty() {
-            self.induce(search, &mut miner, depth, Duration::MAX)?;
+            self.induce(search, &mut miner, depth, Attempt::First)?;
             // Deeper induction sees through registers that merely delay something.
-            self.induce(search, &mut miner, depth + 2, long_shot.max(10 * started.elapsed()))?;
+            let limit = long_shot.max(10 * started.elapsed());
+            self.induce(search, &mut miner, depth + 2, Attempt::LongShot { limit })?;
         } else {
             // Where one property fails, others often do, and that is cheaper to show than lemmas.
             self.try_all(search, "bounded search", Engine::Bounded { clocks }, turn / 2)?;
-            self.induce(search, &mut miner, depth, long_shot)?;
+            self.induce(search, &mut miner, depth, Attempt::LongShot { limit: long_shot })?;
         }
 
         while !self.is_over(search) {
@@ -75,7 +85,12 @@ impl Schedule<'_> {
             // With more excused, `recovery` is a new question.
             if !search.refuted().is_empty() && search.kernel.excused().len() == excused {
                 // A fault in recovery may have spoilt the lemmas of a core that is otherwise right.
-                return self.induce(search, &mut miner, depth + 2, turn);
+                return self.induce(
+                    search,
+                    &mut miner,
+                    depth + 2,
+                    Attempt::LongShot { limit: turn },
+                );
             } else if search.refuted().is_empty() {
                 (clocks, turn) = (MOST_CLOCKS.min(8 * clocks), turn.saturating_mul(3));
             }
@@ -93,7 +108,7 @@ impl Schedule<'_> {
         search: &mut Search,
         miner: &mut Miner,
         depth: usize,
-        limit: Duration,
+        attempt: Attempt,
     ) -> Result<()> {
         if self.is_over(search) {
             return Ok(());
@@ -103,9 +118,10 @@ impl Schedule<'_> {
             true => !search.kernel.harness().bit("recovering"),
             false => Lit::TRUE,
         };
-        // A long shot sees the whole board, in case its heaps do rest on each other.
-        let is_long_shot = limit < Duration::MAX;
-        let heaps_at_once = if is_long_shot { usize::MAX } else { HEAPS_AT_ONCE };
+        let (heaps_at_once, limit) = match attempt {
+            Attempt::First => (HEAPS_AT_ONCE, Duration::MAX),
+            Attempt::LongShot { limit } => (usize::MAX, limit),
+        };
         let batches = miner.conjectures(search.kernel.gates()).batches(heaps_at_once);
         let is_large = batches.len() > 1;
         miner.doubted.clear();
