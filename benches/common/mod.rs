@@ -2,6 +2,8 @@
 
 #![allow(dead_code, reason = "each benchmark compiles this anew, and uses a part")]
 
+use clap::ValueEnum;
+use nimhdl::{Rules, Spec, Style, Variant};
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -74,12 +76,15 @@ pub fn publish(page: &str, tables: &str) {
 
 /// Each kind of core, as what follows `--variant`.
 pub fn kinds() -> Vec<String> {
-    let mut kinds = vec!["witness".to_owned(), "witness --rules misere".to_owned()];
-    for style in ["certified", "tuned", "threshold"] {
-        kinds.push(format!("summary --style {style}"));
-        for variant in ["boardstore", "replay"] {
-            let with_rules = |rules| format!("{variant} --style {style}{rules}");
-            kinds.extend(["", " --rules misere"].map(with_rules));
+    let mut kinds = Vec::new();
+    for &variant in Variant::value_variants() {
+        for &style in Style::value_variants() {
+            for &rules in Rules::value_variants() {
+                let spec = Spec::new(variant, 8, 16).and_then(|spec| spec.with_style(style));
+                if spec.and_then(|spec| spec.with_rules(rules)).is_ok() {
+                    kinds.push(format!("{variant} --style {style} --rules {rules}"));
+                }
+            }
         }
     }
     kinds.sort();
