@@ -66,10 +66,13 @@ fn main() -> Result<ExitCode, Error> {
     let judge = |(index, spec): (usize, &Spec)| {
         let (trials, mut tally) =
             (trials(spec, faults, seed << 8 | index as u64)?, Tally::default());
-        for &Trial { ref fault, fate } in &trials {
+        for &Trial { ref fault, fate, shows_in_sample } in &trials {
             let all = Catches { gen_check: true, icarus: true, verilator: true };
             if fate != Fate::Harmless && fate != Fate::Refuted(all) {
                 eprintln!("{}, {fault}: {fate:?}", spec.name());
+            }
+            if shows_in_sample == Some(false) {
+                eprintln!("{}, {fault}: a sample of the registers misses it", spec.name());
             }
             tally.add(fate);
         }
@@ -78,8 +81,8 @@ fn main() -> Result<ExitCode, Error> {
     };
     let judged: Result<Vec<_>, Error> =
         specs()?.iter().enumerate().par_bridge().map(judge).collect();
-    let mut total = Tally::default();
-    judged?.iter().flatten().for_each(|trial| total.add(trial.fate));
+    let (judged, mut total) = (judged?, Tally::default());
+    judged.iter().flatten().for_each(|trial| total.add(trial.fate));
     total.print("all");
 
     let [gen_check, verilator, icarus] =
@@ -89,6 +92,12 @@ fn main() -> Result<ExitCode, Error> {
         100.0 * gen_check,
         100.0 * verilator,
         100.0 * icarus
+    );
+    let in_sample = Vec::from_iter(judged.iter().flatten().flat_map(|it| it.shows_in_sample));
+    println!(
+        "Of the {} that gen's check caught, harmless ones too, {} show with the registers sampled.",
+        in_sample.len(),
+        in_sample.iter().filter(|&&shows| shows).count()
     );
     let passed = total.undecided == 0 && gen_check.min(verilator) >= LEAST_SHARE_CAUGHT;
     Ok(if passed { ExitCode::SUCCESS } else { ExitCode::FAILURE })

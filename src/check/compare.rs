@@ -1,17 +1,33 @@
 //! The circuit beside the model, clock by clock, in every lane.
 //!
 //! The circuit takes all lanes through one clock at a time. A model is quickest when it stays in
-//! one lane, so the models go a burst of clocks ahead, and note what is due on each.
+//! one lane, so the models go a burst of clocks ahead, and note what is due on each. The registers
+//! are compared when the circuit has caught up.
 
-use super::Coverage;
+use super::tape::Tape;
+use super::{Coverage, Stream};
 use crate::core::{Core, Lanes};
 use crate::interface::{Difference, Port};
 use crate::model::Oracle;
-use crate::netlist::Frame;
 use crate::nim::{Output, Token};
-use std::iter::zip;
+use std::iter::{Copied, zip};
 
-const BURST: usize = 16;
+/// What one lane is fed.
+pub trait Tokens: Iterator<Item = Token> {
+    /// A quicker way to take some of the next tokens, up to `most`, if they are rows.
+    fn rows(&mut self, _most: usize) -> &[u64] {
+        &[]
+    }
+}
+
+impl Tokens for Copied<std::slice::Iter<'_, Token>> {}
+
+impl Tokens for Stream {
+    #[inline]
+    fn rows(&mut self, most: usize) -> &[u64] {
+        self.next_rows(most)
+    }
+}
 
 /// The first place where the two differ.
 #[derive(Debug, PartialEq)]
@@ -21,88 +37,86 @@ pub struct Departure {
     pub difference: Difference,
 }
 
-/// One clock, as the models saw it.
-#[derive(Clone)]
-struct Note<const W: usize> {
-    inputs: Frame<W>,
-    /// The lanes that need not be quiet, each with what it must say, if anything.
-    due: Vec<(usize, Option<Output>)>,
-    /// The models' registers, laid out as the circuit's; none unless the two must be equal.
-    registers: Frame<W>,
-}
+/// A difference, and its lane.
+type Found = (usize, Difference);
+
+/// The lanes that need not be quiet in one clock, each with what it must say, if anything.
+type Due = Vec<(usize, Option<Output>)>;
 
 pub struct Comparison<'a, const W: usize> {
     core: &'a Core,
     pub lanes: Lanes<'a, W>,
-    /// Each lane's model, and its registers as words of a frame.
-    models: Vec<(Oracle, Vec<u64>)>,
-    notes: Vec<Note<W>>,
+    oracles: Vec<Oracle>,
+    tape: Tape<W>,
+    /// For each clock of a burst.
+    due: Vec<Due>,
     pub coverage: Coverage,
 }
 
 impl<'a, const W: usize> Comparison<'a, W> {
-    pub fn new(core: &'a Core, lanes: usize) -> Self {
-        let compared = if core.spec().is_certified() { &core.program().registers[..] } else { &[] };
-        let (inputs, registers) = (Frame::new(&core.program().inputs), Frame::new(compared));
+    /// With a `burst` of one, the registers are compared on every clock.
+    pub fn new(core: &'a Core, lanes: usize, burst: usize) -> Self {
+        assert!(lanes.is_multiple_of(W), "the tape takes {W} lanes at a time");
         Self {
             core,
             lanes: Lanes::new(core),
-            models: vec![(Oracle::new(core.spec()), vec![0; registers.words_per_lane()]); lanes],
-            notes: vec![Note { inputs, due: Vec::new(), registers }; BURST],
+            oracles: vec![Oracle::new(core.spec()); lanes],
+            tape: Tape::new(core, burst),
+            due: vec![Due::new(); burst],
             coverage: Coverage::default(),
         }
     }
 
     /// Plays that many tokens of each lane's stream.
-    pub fn run(
-        &mut self,
-        streams: &mut [impl Iterator<Item = Token>],
-        clocks: usize,
-    ) -> Result<(), Departure> {
-        for first in (0..clocks).step_by(BURST) {
-            let burst = BURST.min(clocks - first);
-            self.notes.iter_mut().for_each(|note| note.due.clear());
+    pub fn run(&mut self, streams: &mut [impl Tokens], clocks: usize) -> Result<(), Departure> {
+        for first in (0..clocks).step_by(self.due.len()) {
+            let burst = self.due.len().min(clocks - first);
+            let on =
+                |at| move |(lane, difference)| Departure { clock: first + at, lane, difference };
+            self.due.iter_mut().for_each(Due::clear);
             for (lane, stream) in streams.iter_mut().enumerate() {
                 self.follow_model(lane, stream, burst);
+                self.tape.finish(lane);
             }
             for at in 0..burst {
-                let place = |(lane, difference)| Departure { clock: first + at, lane, difference };
-                self.follow_circuit(at).map_err(place)?;
+                self.tape.play(at, &mut self.lanes);
+                self.compare_outputs(&self.due[at]).map_err(on(at))?;
+            }
+            if self.core.spec().is_certified() {
+                self.compare_registers().map_err(on(burst - 1))?;
+                self.coverage.register_clocks += streams.len() as u64;
             }
         }
         Ok(())
     }
 
-    fn follow_model(&mut self, lane: usize, stream: impl Iterator<Item = Token>, clocks: usize) {
-        let fields = &self.core.program().registers[..];
-        let (oracle, registers) = &mut self.models[lane];
-        let registers = &mut registers[..];
-        for (note, token) in zip(&mut self.notes[..clocks], stream) {
-            Lanes::write(&mut note.inputs, lane, token);
+    #[inline(never)]
+    fn follow_model(&mut self, lane: usize, stream: &mut impl Tokens, clocks: usize) {
+        let (oracle, slices) = (&mut self.oracles[lane], &mut self.tape.slices[..clocks]);
+        let mut clock = 0;
+        loop {
+            if let Some(model) = oracle.bare_model() {
+                let rows = stream.rows(clocks - clock);
+                model.rows(zip(rows, &mut slices[clock..]).map(move |(&x, slice)| {
+                    slice.write(lane, Token::row(x));
+                    x
+                }));
+                self.coverage.tokens += rows.len() as u64;
+                clock += rows.len();
+            }
+            let Some(slice) = slices.get_mut(clock) else { return };
+            let token = stream.next().expect("a stream lasts for as long as it is played");
+            slice.write(lane, token);
             let expected = oracle.step(token);
             self.coverage.count(token, expected.as_ref());
             if !expected.is_some_and(|expected| expected.is_quiet()) {
-                note.due.push((lane, expected));
+                self.due[clock].push((lane, expected));
             }
-            if !registers.is_empty() {
-                oracle.model().visit_changes(token, |at, value| fields[at].set(registers, value));
-                note.registers.set_lane(lane, registers);
-            }
+            clock += 1;
         }
     }
 
-    fn follow_circuit(&mut self, at: usize) -> Result<(), (usize, Difference)> {
-        std::mem::swap(&mut self.lanes.simulator.inputs, &mut self.notes[at].inputs);
-        self.lanes.simulator.clock();
-        self.compare_outputs(&self.notes[at].due)?;
-        if self.notes[at].registers.words_per_lane() == 0 {
-            return Ok(());
-        }
-        self.lanes.simulator.sample_registers();
-        self.compare_registers(&self.notes[at].registers)
-    }
-
-    fn compare_outputs(&self, due: &[(usize, Option<Output>)]) -> Result<(), (usize, Difference)> {
+    fn compare_outputs(&self, due: &Due) -> Result<(), Found> {
         const STROBES: [Port; 2] = [Port::SumValid, Port::MoveValid];
         let compare = |lane, expected: &Output| {
             let read = |port| Some(self.lanes.port(lane, port));
@@ -113,35 +127,34 @@ impl<'a, const W: usize> Comparison<'a, W> {
         };
         let mut strobes_due = 0;
         for (lane, expected) in due {
-            strobes_due += STROBES.iter().map(|&port| self.lanes.port(*lane, port)).sum::<u64>();
-            expected.iter().try_for_each(|expected| compare(*lane, expected))?;
+            let shown = self.lanes.output(*lane);
+            strobes_due += u64::from(shown.sum.is_some()) + u64::from(shown.decision.is_some());
+            expected.iter().filter(|&&it| it != shown).try_for_each(|it| compare(*lane, it))?;
         }
         // Every other lane must be quiet, and counting shows that with no branch per lane.
-        let lanes = self.models.len();
-        if STROBES.iter().map(|&port| self.lanes.total(port, lanes)).sum::<u64>() == strobes_due {
+        if STROBES.iter().map(|&port| self.lanes.lanes_high(port)).sum::<u64>() == strobes_due {
             return Ok(());
         }
-        let mut others = (0..lanes).filter(|lane| due.iter().all(|(due, _)| due != lane));
-        others.try_for_each(|lane| compare(lane, &Output::default()))
+        let is_other = |lane: &usize| due.iter().all(|(due, _)| due != lane);
+        (0..self.oracles.len())
+            .filter(is_other)
+            .try_for_each(|lane| compare(lane, &Output::default()))
     }
 
-    fn compare_registers(&self, expected: &Frame<W>) -> Result<(), (usize, Difference)> {
-        let actual = &self.lanes.simulator.registers;
-        if actual == expected {
-            return Ok(());
-        }
-        for lane in 0..self.models.len() {
-            for (register, &field) in
-                zip(&self.core.netlist().registers, &self.core.program().registers)
-            {
-                let (expected, actual) = (expected.get(field, lane), actual.get(field, lane));
-                if expected != actual {
-                    let signal = format!("the register {}", register.name);
+    fn compare_registers(&mut self) -> Result<(), Found> {
+        self.lanes.simulator.sample_registers();
+        let (frame, fields) = (&self.lanes.simulator.registers, &self.core.program().registers);
+        let mut values = vec![0; fields.len()];
+        for (lane, oracle) in self.oracles.iter().enumerate() {
+            oracle.model().copy_registers(&mut values);
+            for (at, (&expected, &field)) in zip(&values, fields).enumerate() {
+                let actual = frame.get(field, lane);
+                if actual != expected {
+                    let signal = format!("the register {}", self.core.netlist().registers[at].name);
                     return Err((lane, Difference { signal, expected, actual: Some(actual) }));
                 }
             }
         }
-        // Only lanes that are not in use differ.
         Ok(())
     }
 }
@@ -149,6 +162,6 @@ impl<'a, const W: usize> Comparison<'a, W> {
 impl Core {
     /// Where it first leaves its model on `tokens`, from power-up.
     pub(super) fn departure(&self, tokens: &[Token]) -> Option<Departure> {
-        Comparison::<1>::new(self, 1).run(&mut [tokens.iter().copied()], tokens.len()).err()
+        Comparison::<1>::new(self, 1, 1).run(&mut [tokens.iter().copied()], tokens.len()).err()
     }
 }

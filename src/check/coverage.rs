@@ -20,6 +20,9 @@ pub struct Coverage {
     pub whole_games: u64,
     /// Boards played from the list of all.
     pub listed_boards: u64,
+    /// The clocks after which the registers were compared.
+    #[serde(skip)]
+    pub register_clocks: u64,
     /// By heap: whether a move was in it.
     #[serde(skip)]
     moved_in: Vec<bool>,
@@ -80,6 +83,7 @@ impl Coverage {
         self.changed_boards += other.changed_boards;
         self.whole_games += other.whole_games;
         self.listed_boards += other.listed_boards;
+        self.register_clocks += other.register_clocks;
         self.top_bits |= other.top_bits;
         self.moved_in.resize(self.moved_in.len().max(other.moved_in.len()), false);
         zip(&mut self.moved_in, other.moved_in).for_each(|(ours, theirs)| *ours |= theirs);

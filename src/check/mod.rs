@@ -5,6 +5,7 @@ mod coverage;
 mod mismatch;
 mod plan;
 mod stimulus;
+mod tape;
 #[cfg(test)]
 mod tests;
 
@@ -29,12 +30,7 @@ impl Core {
     /// Simulates the circuit against the word-level model, on streams that depend on the
     /// [`Spec`](crate::Spec) alone. A mismatch is an error that shows the tokens that cause it.
     pub fn check(&self) -> Result<Checked<'_>> {
-        let plan = Plan::quick(self);
-        let mut coverage = Coverage::default();
-        for batch in 0..plan.batches() {
-            coverage = coverage.merge(plan.run(batch)?);
-        }
-        Ok(Checked { core: self, coverage })
+        Ok(Checked { core: self, coverage: Plan::quick(self).run_all()? })
     }
 }
 

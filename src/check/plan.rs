@@ -16,6 +16,10 @@ const LEAST_CLOCKS: usize = 1024;
 const QUICK_WORK: usize = 1 << 30;
 const QUICK_TOKENS: u64 = 1 << 19;
 
+/// After a plan's first tokens, the registers are compared once in this many clocks. A wrong one
+/// seldom rights itself, and the outputs are still compared on every clock.
+const BURST: usize = 64;
+
 /// Boards of up to this many bits are all played.
 const QUICK_EXHAUSTIVE_BITS: usize = 12;
 
@@ -25,6 +29,8 @@ pub struct Plan<'a> {
     lanes: usize,
     clocks: usize,
     batches: u64,
+    /// Batches that begin within this many tokens compare the registers on every clock.
+    first_tokens: u64,
     /// How many boards there are, if all are played.
     all_boards: Option<u64>,
 }
@@ -53,6 +59,7 @@ impl<'a> Plan<'a> {
             // The slack is for idle clocks, and lets the last result leave the pipeline.
             clocks: LEAST_CLOCKS.max(decisions * decision + 64),
             batches: 1,
+            first_tokens: QUICK_TOKENS,
             all_boards: (board_bits <= exhaustive_bits).then(|| 1 << board_bits),
         };
         if let Some(boards) = plan.all_boards {
@@ -61,8 +68,10 @@ impl<'a> Plan<'a> {
         plan
     }
 
-    pub fn batches(&self) -> u64 {
-        self.batches
+    /// The same streams, with the registers sampled from the start.
+    #[cfg(any(test, feature = "mutation"))]
+    pub fn sampled(self) -> Self {
+        Self { first_tokens: 0, ..self }
     }
 
     fn tokens_per_batch(&self) -> u64 {
@@ -84,6 +93,16 @@ impl<'a> Plan<'a> {
         Stream::new(self.core.spec(), self.seed, number).starting_with(listed)
     }
 
+    fn burst(&self, batch: u64) -> usize {
+        let is_early = batch * self.tokens_per_batch() < self.first_tokens;
+        if is_early && self.core.spec().is_certified() { 1 } else { BURST }
+    }
+
+    pub fn run_all(&self) -> Result<Coverage, Mismatch> {
+        (0..self.batches)
+            .try_fold(Coverage::default(), |all, batch| Ok(all.merge(self.run(batch)?)))
+    }
+
     pub fn run(&self, batch: u64) -> Result<Coverage, Mismatch> {
         match self.lanes {
             64 => self.run_lanes::<1>(batch),
@@ -93,7 +112,7 @@ impl<'a> Plan<'a> {
 
     fn run_lanes<const W: usize>(&self, batch: u64) -> Result<Coverage, Mismatch> {
         let mut streams: Vec<_> = (0..self.lanes).map(|lane| self.stream(batch, lane)).collect();
-        let mut comparison = Comparison::<W>::new(self.core, self.lanes);
+        let mut comparison = Comparison::<W>::new(self.core, self.lanes, self.burst(batch));
         if let Err(Departure { clock, lane, .. }) = comparison.run(&mut streams, self.clocks) {
             return Err(self.explain(self.stream(batch, lane).take(clock + 1).collect()));
         }
@@ -121,6 +140,10 @@ impl<'a> Plan<'a> {
         let mut plan = Self::new(core, seed, Self::LONG_EXHAUSTIVE_BITS);
         plan.batches = plan.batches.max(least_tokens.div_ceil(plan.tokens_per_batch()));
         plan
+    }
+
+    pub fn batches(&self) -> u64 {
+        self.batches
     }
 
     pub fn all_boards(&self) -> Option<u64> {

@@ -1,6 +1,7 @@
 use super::compare::Comparison;
 use super::{Mismatch, Plan, Stream};
 use crate::core::Core;
+use crate::interface::Port;
 use crate::netlist::Gate;
 use crate::nim::{Kind, Rules, Token};
 use crate::spec::{Spec, Style, Variant};
@@ -18,8 +19,7 @@ impl Core {
     /// What makes its check fail.
     fn mismatch(&self) -> Mismatch {
         assert!(self.check().is_err(), "a fault in {} went unnoticed", self.spec().name());
-        let plan = Plan::quick(self);
-        (0..plan.batches()).find_map(|batch| plan.run(batch).err()).unwrap()
+        Plan::quick(self).run_all().unwrap_err()
     }
 }
 
@@ -57,7 +57,7 @@ fn a_reset_recovers_from_any_register_contents() {
     for spec in [Spec::all(3, 1), Spec::all(5, 3), Spec::all(5, 40)].concat() {
         let core = Core::new(&spec);
         let mut rng = fastrand::Rng::with_seed(1);
-        let mut comparison = Comparison::<1>::new(&core, 64);
+        let mut comparison = Comparison::<1>::new(&core, 64, 1);
         comparison.lanes.simulator.scramble(|| rng.u64(..));
         // The strobes are unreliable for as long as the pipeline is, so those clocks go unseen.
         for clock in 0..spec.latency().max(1) {
@@ -113,11 +113,54 @@ fn a_planted_fault_is_caught_with_tokens_that_show_it() {
 }
 
 #[test]
-fn a_fault_that_only_a_register_shows_is_caught() {
+fn a_fault_that_only_a_register_shows_is_caught_by_a_sample_too() {
     let core = Core::new(&Spec::new(Variant::Summary, 4, 1).unwrap()).with_fault(|netlist| {
         netlist.registers[1].reset = None;
     });
-    assert_eq!(core.mismatch().difference.signal, "the register prev");
+    // The tokens end where the fault first shows.
+    for mismatch in [core.mismatch(), Plan::quick(&core).sampled().run_all().unwrap_err()] {
+        assert_eq!(mismatch.difference.signal, "the register prev");
+        assert!(mismatch.tokens.last().unwrap().resets(), "{:?}", mismatch.tokens);
+    }
+}
+
+#[test]
+fn the_check_before_printing_compares_the_registers_on_every_clock() {
+    for spec in [Spec::all(3, 4), Spec::all(8, 200)].concat() {
+        let core = Core::new(&spec);
+        let reached = core.check().unwrap().coverage().clone();
+        let due = if spec.is_certified() { reached.tokens } else { 0 };
+        assert_eq!(reached.register_clocks, due, "{}", spec.name());
+    }
+}
+
+#[test]
+fn a_strobe_on_a_quiet_clock_is_caught() {
+    for port in [Port::SumValid, Port::MoveValid] {
+        let core =
+            Core::new(&Spec::new(Variant::Boardstore, 4, 4).unwrap()).with_fault(|netlist| {
+                netlist.gates.push(Gate::And([].into()));
+                let high = netlist.nets().last().unwrap();
+                let strobe = netlist.outputs.iter_mut().find(|output| output.port == port).unwrap();
+                strobe.bits = [high].into();
+            });
+        let Mismatch { difference, .. } = Plan::quick(&core).sampled().run_all().unwrap_err();
+        assert_eq!((&difference.signal[..], difference.expected), (port.name(), 0));
+    }
+}
+
+#[test]
+fn rows_taken_at_once_are_the_streams_tokens() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (heaps, tokens) in [(1, 2_000), (5, 20_000), (70_000, 600_000)] {
+        let spec = Spec::new(Variant::Replay, 8, heaps).unwrap();
+        let (mut stream, mut taken) = (Stream::new(&spec, 1, 0), Vec::new());
+        while taken.len() < tokens {
+            taken.extend(stream.next_rows(rng.usize(..8)).iter().copied().map(Token::row));
+            taken.extend(stream.next());
+        }
+        assert!(Stream::new(&spec, 1, 0).take(taken.len()).eq(taken), "{heaps} heaps");
+    }
 }
 
 #[test]

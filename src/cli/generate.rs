@@ -90,14 +90,6 @@ impl Gen {
     }
 }
 
-/// What the Rust check compares.
-pub fn compared(spec: &Spec) -> &'static str {
-    match spec.is_certified() {
-        true => "registers and strobed outputs equal the model's",
-        false => "strobed outputs equal the model's on the protocol",
-    }
-}
-
 fn print_json(checked: &Checked, files: &[String]) -> Result<()> {
     let (core, spec) = (checked.core(), checked.core().spec());
     let mut document = json!({
@@ -164,7 +156,10 @@ fn print_table(checked: &Checked, files: &[String]) -> Result<()> {
     let (tokens, sums, moves) = (count(reached.tokens), count(reached.sums), count(reached.moves));
     rows.push(row(
         "checked",
-        format_args!("{tokens} clocks, {sums} sums, {moves} moves: {}", compared(spec)),
+        format_args!(
+            "{tokens} clocks, {sums} sums, {moves} moves: {}",
+            report::compared(spec, reached)
+        ),
     ));
     rows.extend(files.iter().map(|file| row("wrote", file)));
     report::table(&rows)

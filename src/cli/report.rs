@@ -85,6 +85,18 @@ pub fn command(program: &Path, arguments: &[OsString]) -> String {
     Vec::from_iter(words.map(quoted)).join(" ")
 }
 
+/// What a passed check has shown of its clocks.
+pub fn compared(spec: &Spec, reached: &Coverage) -> String {
+    if !spec.is_certified() {
+        "strobed outputs equal the model's on the protocol".into()
+    } else if reached.register_clocks == reached.tokens {
+        "registers and strobed outputs equal the model's".into()
+    } else {
+        let sampled = count(reached.register_clocks);
+        format!("strobed outputs equal the model's, and the registers on a sample of {sampled}")
+    }
+}
+
 /// The cases that a check reached, as rows.
 pub fn cases(spec: &Spec, reached: &Coverage) -> Vec<[String; 2]> {
     let mut rows = vec![

@@ -1,7 +1,6 @@
 //! `verify`.
 
 use super::flags::CoreFlags;
-use super::generate::compared;
 use super::report::{self, Progress, count, row};
 use crate::check::{Coverage, Plan};
 use crate::core::Core;
@@ -60,13 +59,15 @@ impl Verify {
                 "passed": true,
                 "seed": self.seed,
                 "tokens": reached.tokens,
+                "register_clocks": reached.register_clocks,
                 "exhaustive": exhaustive,
                 "reached": report::cases_json(&spec, &reached),
             }));
         }
+        let compared = report::compared(&spec, &reached);
         let mut rows = vec![
             row("core", spec.name()),
-            row("passed", format_args!("{} clocks: {}", count(reached.tokens), compared(&spec))),
+            row("passed", format_args!("{} clocks: {compared}", count(reached.tokens))),
         ];
         rows.extend(
             exhaustive.then(|| row("boards", format_args!("all {}", count(reached.listed_boards)))),

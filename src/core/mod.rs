@@ -6,7 +6,7 @@ mod simulation;
 #[cfg(test)]
 mod tests;
 
-pub use simulation::{Lanes, Simulation};
+pub use simulation::{Lanes, Simulation, input_words};
 
 use crate::netlist::threshold::{self, Network};
 use crate::netlist::{Netlist, Program, lower};

@@ -3,8 +3,14 @@
 use super::Core;
 use crate::error::Result;
 use crate::interface::{Interface, Port};
-use crate::netlist::{Field, Frame, Simulator};
+use crate::netlist::{Field, Simulator};
 use crate::nim::{Output, Token};
+
+/// Every core's inputs are three flags and the data, which takes a second word if it must.
+#[inline]
+pub fn input_words(token: Token) -> [u64; 2] {
+    [token.flags() | token.data << 3, token.data]
+}
 
 /// `64 * W` copies of a core, each with its own tokens.
 pub struct Lanes<'a, const W: usize> {
@@ -30,19 +36,14 @@ impl<'a, const W: usize> Lanes<'a, W> {
         }
     }
 
-    /// Every core's inputs are three flags and the data, which takes a second word if it must.
-    #[inline]
-    pub fn write(inputs: &mut Frame<W>, lane: usize, token: Token) {
-        inputs.set_lane(lane, &[token.flags() | token.data << 3, token.data]);
-    }
-
     pub fn feed(&mut self, lane: usize, token: Token) {
-        Self::write(&mut self.simulator.inputs, lane, token);
+        self.simulator.inputs.set_lane(lane, &input_words(token));
     }
 
-    /// A port's values in the first `lanes`, added up.
-    pub fn total(&self, port: Port, lanes: usize) -> u64 {
-        self.simulator.outputs.total(self.ports[port as usize], lanes)
+    /// In how many lanes a port of one bit is high.
+    pub fn lanes_high(&self, port: Port) -> u64 {
+        let at = self.core.netlist().outputs.iter().position(|output| output.port == port);
+        at.map_or(0, |at| self.simulator.lanes_high(at))
     }
 
     #[inline]
@@ -50,6 +51,7 @@ impl<'a, const W: usize> Lanes<'a, W> {
         self.simulator.outputs.get(self.ports[port as usize], lane)
     }
 
+    #[inline]
     pub fn output(&self, lane: usize) -> Output {
         self.interface.read_output(|port| self.port(lane, port))
     }

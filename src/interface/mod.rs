@@ -78,6 +78,7 @@ impl Interface {
     }
 
     /// What the values on the ports say.
+    #[inline]
     pub fn read_output(self, read: impl Fn(Port) -> u64) -> Output {
         let high = |port| self.has(port) && read(port) == 1;
         let chosen = || Move { heap: read(MoveHeap) as usize, size: read(MoveSize) };

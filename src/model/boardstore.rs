@@ -1,7 +1,7 @@
 //! One pass: store the board, then move on it.
 
 use super::move_for;
-use crate::nim::{Output, Token, largest};
+use crate::nim::{Output, largest};
 use crate::spec::Spec;
 use std::mem::take;
 
@@ -37,15 +37,9 @@ impl Boardstore {
         (self.acc, self.idx) = (0, 0);
     }
 
-    #[inline(always)]
-    pub fn visit_changes(&self, last: Token, mut visit: impl FnMut(usize, u64)) {
-        let (heaps, newest) = (self.board.len(), self.idx.wrapping_sub(1) as usize);
-        if last.resets() {
-            (0..heaps).for_each(|heap| visit(heap, self.board[heap]));
-        } else if let Some(&heap) = self.board.get(newest) {
-            visit(newest, heap);
-        }
-        visit(heaps, self.acc);
-        visit(heaps + 1, self.idx);
+    pub fn copy_registers(&self, all: &mut [u64]) {
+        let (board, rest) = all.split_at_mut(self.board.len());
+        board.copy_from_slice(&self.board);
+        rest.copy_from_slice(&[self.acc, self.idx]);
     }
 }

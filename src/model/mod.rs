@@ -95,15 +95,27 @@ impl Model {
         output
     }
 
-    /// The registers that `last`, the last token, may have changed, each with its place in the
-    /// paper's order. Witness is not the paper's, and shows none.
+    /// A step for each of these rows, none of which has an output.
+    /// A `step` for each of these rows. None has an output.
     #[inline(always)]
-    pub fn visit_changes(&self, last: Token, mut visit: impl FnMut(usize, u64)) {
-        let mut visit_all = |all: &[u64]| (0..).zip(all).for_each(|(at, &value)| visit(at, value));
+    pub fn rows(&mut self, rows: impl Iterator<Item = u64>) {
+        with_controller!(&mut self.controller, controller => for x in rows {
+            controller.row(x);
+            if let Some(big_heaps) = &mut self.big_heaps {
+                big_heaps.step(Token::row(x));
+            }
+        });
+    }
+
+    /// Fills `all` with the registers, in the paper's order. Witness is not the paper's, and has none.
+    #[inline]
+    pub fn copy_registers(&self, all: &mut [u64]) {
         match &self.controller {
-            Controller::Boardstore(controller) => controller.visit_changes(last, visit),
-            Controller::Replay(controller) => visit_all(controller.registers().as_flattened()),
-            Controller::Summary(controller) => visit_all(&controller.registers()),
+            Controller::Boardstore(controller) => controller.copy_registers(all),
+            Controller::Replay(controller) => {
+                all.copy_from_slice(controller.registers().as_flattened())
+            }
+            Controller::Summary(controller) => all.copy_from_slice(&controller.registers()),
             Controller::Witness(_) => {}
         }
     }

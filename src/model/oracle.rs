@@ -34,6 +34,13 @@ impl Oracle {
         }
     }
 
+    /// The model, while its outputs are due as they are and at once. Rows may then go straight to it.
+    #[inline]
+    pub fn bare_model(&mut self) -> Option<&mut Model> {
+        let is_bare = self.is_known && self.protocol.is_none() && self.in_flight.is_empty();
+        is_bare.then_some(&mut self.model)
+    }
+
     pub fn model(&self) -> &Model {
         &self.model
     }

@@ -119,6 +119,18 @@ fn verify_depends_on_its_seed_and_not_on_its_threads() {
 }
 
 #[test]
+fn verify_says_on_how_many_clocks_it_compared_the_registers() {
+    let report = |flags: &str| Folder::new().json(&format!("verify --cycles 1000000 {flags}"));
+    let first = 1 << 19;
+    assert_eq!(report("--style certified")["register_clocks"], first + first / 64);
+    assert_eq!(report("--style tuned")["register_clocks"], 0);
+    let said =
+        |cycles: u32| Folder::new().nimhdl(&format!("verify --cycles {cycles}")).exits(0).stdout;
+    assert!(said(1_000_000).contains("the registers on a sample of 532,480"));
+    assert!(said(1).contains("registers and strobed outputs equal"));
+}
+
+#[test]
 fn verify_plays_every_board_where_they_are_few() {
     let report = Folder::new().json("verify --variant replay --B 4 --N 4 --cycles 1");
     assert_eq!(

@@ -3,27 +3,29 @@
 use crate::nim::nim_sum;
 use fastrand::Rng;
 
+fn bits(largest: u64) -> u32 {
+    largest.ilog2() + 1
+}
+
 /// Board `number` in the list of all.
 pub fn numbered(board: &mut [u64], mut number: u64, largest: u64) {
     for heap in board {
         *heap = number & largest;
-        number >>= largest.count_ones();
+        number = number.rotate_right(bits(largest));
     }
 }
 
 fn one_bit(rng: &mut Rng, largest: u64) -> u64 {
-    1 << rng.u32(..largest.count_ones())
+    1 << rng.u32(..bits(largest))
 }
 
 /// A heap that is not empty, often with a long borrow or few bits.
+#[inline]
 fn nonempty(rng: &mut Rng, largest: u64) -> u64 {
-    let (bit, noise) = (one_bit(rng, largest), rng.u64(..) & largest);
-    match rng.u8(..4) {
-        0 => bit,
-        1 => bit | noise & !(bit - 1),
-        2 => bit | noise & (bit - 1),
-        _ => bit | noise,
-    }
+    let choice = rng.u32(..4 * bits(largest));
+    let bit = 1 << (choice / 4);
+    let (above, below) = (!(bit - 1), bit - 1);
+    bit | rng.u64(..) & largest & [0, above, below, !0][choice as usize % 4]
 }
 
 fn scatter(board: &mut [u64], rng: &mut Rng, largest: u64, heaps: usize) {
@@ -32,13 +34,20 @@ fn scatter(board: &mut [u64], rng: &mut Rng, largest: u64, heaps: usize) {
     }
 }
 
+/// Cuts each word of `noise` into as many heaps as it holds.
+fn fill(board: &mut [u64], largest: u64, mut noise: impl FnMut() -> u64) {
+    for heaps in board.chunks_mut((64 / bits(largest)) as usize) {
+        numbered(heaps, noise(), largest);
+    }
+}
+
 fn background(board: &mut [u64], rng: &mut Rng, largest: u64) {
     let (kind, few) = (rng.u8(..8), rng.usize(..4));
     match kind {
-        0..=2 => board.fill_with(|| rng.u64(..) & largest),
-        3 => board.fill_with(|| rng.u64(..) & rng.u64(..) & rng.u64(..) & largest),
+        0..=2 => fill(board, largest, || rng.u64(..)),
+        3 => fill(board, largest, || rng.u64(..) & rng.u64(..) & rng.u64(..)),
         // Single stones, and hardly a larger heap: where misère play differs.
-        4 => board.fill_with(|| rng.u64(..) & 1),
+        4 => fill(board, 1, || rng.u64(..)),
         5 => board.fill(nonempty(rng, largest)),
         _ => board.fill(0),
     }
@@ -46,13 +55,14 @@ fn background(board: &mut [u64], rng: &mut Rng, largest: u64) {
 }
 
 pub fn aimed(board: &mut [u64], rng: &mut Rng, largest: u64) {
-    background(board, rng, largest);
+    // Drawn first, so that the processor knows the way by the time it branches.
     let heap = rng.usize(..board.len());
     let later = (heap + 1 < board.len()).then(|| rng.usize(heap + 1..board.len()));
-    match (rng.u8(..16), later) {
+    let (aim, bit) = (rng.u8(..16), one_bit(rng, largest));
+    background(board, rng, largest);
+    match (aim, later) {
         // A winning move in `heap`, on one chosen bit.
         (0..=6, _) => {
-            let bit = one_bit(rng, largest);
             board[..heap].iter_mut().for_each(|earlier| *earlier &= !bit);
             board[heap] |= bit;
             let spoilt = (nim_sum(board) ^ bit) & !(bit - 1);

@@ -46,8 +46,10 @@ pub struct Stream {
     pass: Pass,
     sent: usize,
     passes_left: usize,
-    /// The chance of an idle clock, out of 256.
-    idleness: u8,
+    /// Idle clocks come about one and a half times this far apart, if at all.
+    idle_spacing: Option<usize>,
+    /// The tokens before the next one.
+    until_idle: usize,
     in_game: bool,
     breached: bool,
     opens_with_reset: bool,
@@ -71,7 +73,8 @@ impl Stream {
             pass: Pass { rows: 0, end: Kind::Sep },
             sent: 0,
             passes_left: 0,
-            idleness: 0,
+            idle_spacing: None,
+            until_idle: usize::MAX,
             in_game: false,
             breached: false,
             opens_with_reset: spec.needs_reset(),
@@ -111,23 +114,33 @@ impl Stream {
         self.tally
     }
 
+    /// Sends up to `most` rows of the board at once, as far as no other token comes between them.
     #[inline]
-    fn next_row(&mut self) -> Token {
-        let kept = self.board.get(self.sent.wrapping_sub(self.window));
-        self.sent += 1;
-        Token::row(kept.copied().unwrap_or(0))
+    pub fn next_rows(&mut self, most: usize) -> &[u64] {
+        let unsent = self.board.get(self.sent.wrapping_sub(self.window)..).unwrap_or_default();
+        let rows = unsent.len().min(self.pass.rows - self.sent).min(self.until_idle).min(most);
+        self.sent += rows;
+        self.until_idle -= rows;
+        &unsent[..rows]
     }
 
-    fn rare_token(&mut self) -> Token {
-        let junk = self.rng.u64(..) & self.largest;
-        if self.rng.u8(..) < self.idleness {
-            return Token::new(Kind::Idle, junk);
-        }
-        if self.sent < self.pass.rows {
-            let row = self.next_row();
-            return if self.sent > self.heaps { Token::row(junk) } else { row };
-        }
-        let end = Token::new(self.pass.end, junk);
+    /// A token whose data should not matter.
+    #[inline]
+    fn junk(&mut self, kind: Kind) -> Token {
+        Token::new(kind, self.rng.u64(..) & self.largest)
+    }
+
+    /// The gaps are nearly geometric, so that any may occur and idle clocks come in streaks too.
+    #[inline]
+    fn plan_idle_clock(&mut self) {
+        self.until_idle = self.idle_spacing.map_or(usize::MAX, |spacing| {
+            spacing * self.rng.u64(..).trailing_zeros() as usize + self.rng.usize(..spacing)
+        });
+    }
+
+    #[inline]
+    fn end_pass(&mut self) -> Token {
+        let end = self.junk(self.pass.end);
         if end.resets() {
             (self.passes_left, self.breached, self.in_game) = (0, false, false);
         }
@@ -145,9 +158,9 @@ impl Stream {
         if let Some(number) = self.listed.next() {
             boards::numbered(&mut self.board, number, self.largest);
             self.promised.listed_boards += 1;
-            self.idleness = 0;
+            self.idle_spacing = None;
         } else {
-            self.idleness = [128, 32, 8].get(self.rng.usize(..24)).copied().unwrap_or(0);
+            self.idle_spacing = [1, 5, 21].get(self.rng.usize(..24)).copied();
             if self.board.len() < self.heaps && !self.in_game {
                 let last = self.heaps - self.board.len();
                 self.window = [0, last, self.rng.usize(..last)][self.rng.usize(..3)];
@@ -161,6 +174,7 @@ impl Stream {
                 boards::aimed(&mut self.board, &mut self.rng, self.largest);
             }
         }
+        self.plan_idle_clock();
         self.next_pass();
     }
 
@@ -218,9 +232,22 @@ impl Stream {
 impl Iterator for Stream {
     type Item = Token;
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<Token> {
-        let is_plain_row = self.idleness == 0 && self.sent < self.pass.rows.min(self.heaps);
-        Some(if is_plain_row { self.next_row() } else { self.rare_token() })
+        if self.until_idle == 0 {
+            self.plan_idle_clock();
+            return Some(self.junk(Kind::Idle));
+        }
+        self.until_idle -= 1;
+        if self.sent == self.pass.rows {
+            return Some(self.end_pass());
+        }
+        let kept = self.board.get(self.sent.wrapping_sub(self.window)).copied();
+        self.sent += 1;
+        Some(if self.sent > self.heaps {
+            self.junk(Kind::Row)
+        } else {
+            Token::row(kept.unwrap_or(0))
+        })
     }
 }

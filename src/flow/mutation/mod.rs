@@ -6,7 +6,7 @@ mod lean;
 #[cfg(feature = "mutation")]
 pub use lean::{LeanSays, LeanTrial, lean_trials};
 
-use crate::check::Stream;
+use crate::check::{Plan, Stream};
 use crate::core::Core;
 use crate::error::{Error, Result};
 use crate::flow::cosim::{Bench, Simulator};
@@ -46,6 +46,8 @@ pub struct Catches {
 pub struct Trial {
     pub fault: String,
     pub fate: Fate,
+    /// If `gen`'s check catches it: whether it still does with the registers sampled, as by `verify`.
+    pub shows_in_sample: Option<bool>,
 }
 
 /// Every variant, style and rule set at one size.
@@ -70,7 +72,9 @@ pub fn trials(spec: &Spec, count: usize, seed: u64) -> Result<Vec<Trial>> {
         let fate = judge(&mutant, &mut prover);
         let fate =
             fate.map_err(|cause| Error::Failed(format!("{}, {fault}: {cause}", spec.name())))?;
-        Ok(Trial { fault: fault.to_string(), fate })
+        let plan = Plan::quick(&mutant);
+        let shows_in_sample = plan.run_all().is_err().then(|| plan.sampled().run_all().is_err());
+        Ok(Trial { fault: fault.to_string(), fate, shows_in_sample })
     };
     mutants(spec, count, seed).into_iter().map(trial).collect()
 }
@@ -117,8 +121,9 @@ mod tests {
     fn every_planted_fault_is_refuted_or_proved_harmless() {
         let (mut refuted, mut missed) = (0, Vec::new());
         for (seed, spec) in (0..).zip(cores(3, 3)) {
-            for Trial { fault, fate } in trials(&spec, 2, seed).unwrap() {
+            for Trial { fault, fate, shows_in_sample } in trials(&spec, 2, seed).unwrap() {
                 assert_ne!(fate, Fate::Undecided, "{}, {fault}", spec.name());
+                assert_ne!(shows_in_sample, Some(false), "{}, {fault}", spec.name());
                 if let Fate::Refuted(catches) = fate {
                     refuted += 1;
                     missed.extend((!catches.gen_check || !catches.verilator).then_some(fault));

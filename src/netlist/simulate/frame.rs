@@ -4,7 +4,6 @@ use multiversion::multiversion;
 use std::array::from_fn;
 use std::hint::black_box;
 use std::iter::zip;
-use std::ops::Range;
 
 /// The words in a cache line, and in the widest vector.
 pub(super) const LINE: usize = 8;
@@ -24,7 +23,7 @@ pub struct Field {
 impl Field {
     /// The next free place for `width` bits, from 1 to 64, after `previous`.
     pub(super) fn after(previous: Option<&Self>, width: usize) -> Self {
-        let free = previous.map_or(0, |field| 64 * field.word + field.rows().end);
+        let free = previous.map_or(0, |field| 64 * field.word + field.end());
         let fits = free % 64 + width <= 64;
         let start = if fits { free } else { free.next_multiple_of(64) };
         let shift = start as u32 % 64;
@@ -35,19 +34,14 @@ impl Field {
         self.mask.count_ones() as usize
     }
 
-    fn rows(self) -> Range<usize> {
-        self.shift as usize..64 - self.mask.leading_zeros() as usize
-    }
-
-    /// Sets it in one lane's words.
-    #[inline]
-    pub fn set(self, words: &mut [u64], value: u64) {
-        words[self.word] = words[self.word] & !self.mask | value << self.shift & self.mask;
+    /// The bit after its last.
+    fn end(self) -> usize {
+        64 - self.mask.leading_zeros() as usize
     }
 }
 
 /// One word of each lane: lane l's is `rows[l / W][l % W]`. Transposed, each row is a plane.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 #[repr(align(64))]
 struct Square<const W: usize> {
     rows: [Plane<W>; 64],
@@ -56,7 +50,7 @@ struct Square<const W: usize> {
 }
 
 /// Some fields for each of `64 * W` lanes.
-#[derive(Clone, PartialEq)]
+#[derive(Clone)]
 pub struct Frame<const W: usize>(Vec<Square<W>>);
 
 impl<const W: usize> Frame<W> {
@@ -64,10 +58,6 @@ impl<const W: usize> Frame<W> {
     pub fn new(fields: &[Field]) -> Self {
         let words = fields.last().map_or(0, |field| field.word + 1);
         Self(vec![Square { rows: [[0; W]; 64], _stagger: 0 }; words])
-    }
-
-    pub fn words_per_lane(&self) -> usize {
-        self.0.len()
     }
 
     #[inline]
@@ -82,52 +72,68 @@ impl<const W: usize> Frame<W> {
         }
     }
 
-    /// A field's values in the first `lanes`, added up.
-    pub fn total(&self, field: Field, lanes: usize) -> u64 {
-        let words = &self.0[field.word].rows.as_flattened()[..lanes];
-        words.iter().map(|word| (word & field.mask) >> field.shift).sum()
+    /// Sets `W` lanes at once, from lane `W * row` on.
+    #[inline]
+    pub fn set_row(&mut self, row: usize, words: &[[u64; W]]) {
+        for (square, words) in zip(&mut self.0, words) {
+            square.rows[row] = *words;
+        }
     }
 
     /// Writes the bits of `fields` to consecutive planes, and is left with junk.
     pub(super) fn drain_into(&mut self, fields: &[Field], mut planes: &mut [Plane<W>]) {
-        self.0.iter_mut().for_each(transpose);
-        for field in fields {
-            let rows = &self.0[field.word].rows[field.rows()];
-            let (filled, rest) = planes.split_at_mut(rows.len());
-            filled.copy_from_slice(rows);
+        for (square, bits) in zip(&mut self.0, bits_by_word(fields)) {
+            to_planes(square, bits);
+            let (filled, rest) = planes.split_at_mut(bits);
+            filled.copy_from_slice(&square.rows[..bits]);
             planes = rest;
         }
     }
 
-    /// Takes the bits of `fields` from consecutive planes. The gaps between fields become zero, so
-    /// that whole frames can be compared.
+    /// Takes the bits of `fields` from consecutive planes. The rest of each word is junk.
     pub(super) fn fill_from(&mut self, fields: &[Field], mut planes: &[Plane<W>]) {
-        for (square, fields) in zip(&mut self.0, fields.chunk_by(|a, b| a.word == b.word)) {
-            let (taken, rest) = planes.split_at(fields[fields.len() - 1].rows().end);
-            let (used, gap) = square.rows.split_at_mut(taken.len());
-            used.copy_from_slice(taken);
-            gap.fill([0; W]);
-            transpose(square);
+        for (square, bits) in zip(&mut self.0, bits_by_word(fields)) {
+            let (taken, rest) = planes.split_at(bits);
+            square.rows[..bits].copy_from_slice(taken);
+            to_words(square, bits);
             planes = rest;
         }
     }
 }
 
-/// Turns words into planes, and planes back into words.
-#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
-fn transpose<const W: usize>(square: &mut Square<W>) {
-    swap_corners::<W, 32>(&mut square.rows);
-    swap_corners::<W, 16>(&mut square.rows);
-    swap_corners::<W, 8>(&mut square.rows);
-    swap_corners::<W, 4>(&mut square.rows);
-    swap_corners::<W, 2>(&mut square.rows);
-    swap_corners::<W, 1>(&mut square.rows);
+/// How many bits of each word the fields take. They are its lowest.
+fn bits_by_word(fields: &[Field]) -> impl Iterator<Item = usize> {
+    fields.chunk_by(|a, b| a.word == b.word).map(|word| word[word.len() - 1].end())
 }
 
-/// In every tile of `2 * SIDE` rows and columns, swaps the two corners off the diagonal. Without
-/// `black_box` the compiler would vectorise across tiles, with slow gathers.
+/// Transposes as far as the first `bits` planes need it.
+#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
+fn to_planes<const W: usize>(square: &mut Square<W>, bits: usize) {
+    swap_corners::<W, 32>(&mut square.rows, bits);
+    swap_corners::<W, 16>(&mut square.rows, bits);
+    swap_corners::<W, 8>(&mut square.rows, bits);
+    swap_corners::<W, 4>(&mut square.rows, bits);
+    swap_corners::<W, 2>(&mut square.rows, bits);
+    swap_corners::<W, 1>(&mut square.rows, bits);
+}
+
+/// Undoes `to_planes`.
+#[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
+fn to_words<const W: usize>(square: &mut Square<W>, bits: usize) {
+    swap_corners::<W, 1>(&mut square.rows, bits);
+    swap_corners::<W, 2>(&mut square.rows, bits);
+    swap_corners::<W, 4>(&mut square.rows, bits);
+    swap_corners::<W, 8>(&mut square.rows, bits);
+    swap_corners::<W, 16>(&mut square.rows, bits);
+    swap_corners::<W, 32>(&mut square.rows, bits);
+}
+
+/// In every tile of `2 * SIDE` rows and columns that reaches into the first `bits` rows, swaps the
+/// two corners off the diagonal. Without `black_box` the compiler would vectorise across tiles,
+/// with slow gathers.
 #[inline(always)]
-fn swap_corners<const W: usize, const SIDE: usize>(rows: &mut [Plane<W>; 64]) {
+fn swap_corners<const W: usize, const SIDE: usize>(rows: &mut [Plane<W>; 64], bits: usize) {
+    let rows = &mut rows[..bits.next_multiple_of(LINE.max(2 * SIDE))];
     let low_columns = u64::MAX / ((1 << SIDE) + 1);
     if SIDE * W < LINE {
         // Several tiles share a vector, so bits move between its words.

@@ -1,8 +1,7 @@
 //! The simulator's values, one plane per slot, and the loop that computes them.
 
 use super::frame::{LINE, Plane};
-use super::program::{Program, Run};
-use super::steps::{Literal, Step};
+use super::program::{Group, Program, Run};
 use multiversion::multiversion;
 use std::array::from_fn;
 use std::iter::zip;
@@ -15,10 +14,18 @@ impl<const W: usize> Memory<W> {
         Self(vec![0; slots * W + LINE])
     }
 
-    /// They start on a cache line.
+    /// The words before the slots, which start on a cache line.
+    fn padding(&self) -> usize {
+        (self.0.as_ptr().addr() / 8).wrapping_neg() % LINE
+    }
+
     fn words(&mut self) -> &mut [u64] {
-        let skipped = (self.0.as_ptr().addr() / 8).wrapping_neg() % LINE;
-        &mut self.0[skipped..]
+        let padding = self.padding();
+        &mut self.0[padding..]
+    }
+
+    pub fn plane(&self, slot: usize) -> &Plane<W> {
+        &self.0[self.padding()..].as_chunks().0[slot]
     }
 
     pub fn slots(&mut self) -> &mut [Plane<W>] {
@@ -29,22 +36,31 @@ impl<const W: usize> Memory<W> {
     pub fn compute(&mut self, program: &Program, first_slot: usize) {
         match W {
             1 => by_run(self.words(), &program.runs, first_slot),
-            _ => by_step::<W>(self.slots(), &program.steps, first_slot),
+            _ => by_group::<W>(self.slots(), &program.groups, first_slot),
         }
     }
 }
 
 #[multiversion(targets("x86_64+avx512f+avx512vl", "x86_64+avx2"))]
-fn by_step<const W: usize>(slots: &mut [Plane<W>], steps: &[Step], first_slot: usize) {
-    for (slot, &[a, b, c, d]) in zip(first_slot.., steps) {
-        let read = |it: Literal| (&slots[it.slot()], it.negation());
-        let (a, b, c, d) = (read(a), read(b), read(c), read(d));
-        let mut plane = [0; W];
-        for (word, result) in plane.iter_mut().enumerate() {
-            let of = |(plane, negation): (&Plane<W>, u64)| plane[word] ^ negation;
-            *result = of(a) & of(b) | of(c) & of(d);
+fn by_group<const W: usize>(slots: &mut [Plane<W>], groups: &[Group], mut filled: usize) {
+    for &Group { shape, ref operands } in groups {
+        let (known, due) = slots.split_at_mut(filled);
+        let read = |step: &[u32; 4], at: usize| (&known[step[at] as usize], shape.negations[at]);
+        let and = |(a, not_a): (&Plane<W>, u64), (b, not_b): (&Plane<W>, u64), k: usize| {
+            (a[k] ^ not_a) & (b[k] ^ not_b)
+        };
+        if shape.is_and {
+            for (plane, step) in zip(due, operands) {
+                let (a, b) = (read(step, 0), read(step, 1));
+                (0..W).for_each(|k| plane[k] = and(a, b, k));
+            }
+        } else {
+            for (plane, step) in zip(due, operands) {
+                let (a, b, c, d) = (read(step, 0), read(step, 1), read(step, 2), read(step, 3));
+                (0..W).for_each(|k| plane[k] = and(a, b, k) | and(c, d, k));
+            }
         }
-        slots[slot] = plane;
+        filled += operands.len();
     }
 }
 

@@ -56,6 +56,12 @@ impl<'a, const W: usize> Simulator<'a, W> {
         slots.copy_within(self.next_state.clone(), self.state.start);
     }
 
+    /// In how many lanes the last clock showed a one on the lowest bit of output `at`.
+    pub fn lanes_high(&self, at: usize) -> u64 {
+        let slot = self.next_state.start - bits(&self.program.outputs[at..]);
+        self.memory.plane(slot).iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
     pub fn sample_registers(&mut self) {
         self.registers.fill_from(&self.program.registers, &self.memory.slots()[self.state.clone()]);
     }

@@ -40,9 +40,40 @@ impl Run {
     }
 }
 
+/// What steps must have in common to share a loop.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Shape {
+    /// Whether they are `a & b` alone.
+    pub is_and: bool,
+    pub negations: [u64; 4],
+}
+
+impl Shape {
+    fn of(step: &Step) -> Self {
+        Self { is_and: step[2] == Literal::ZERO, negations: step.map(Literal::negation) }
+    }
+}
+
+/// Steps of one shape that fill consecutive slots and do not read each other.
+pub(super) struct Group {
+    pub shape: Shape,
+    /// The slots that each step reads.
+    pub operands: Vec<[u32; 4]>,
+}
+
+impl Group {
+    fn cover(steps: &[Step]) -> impl Iterator<Item = Self> {
+        steps.chunk_by(|a, b| Shape::of(a) == Shape::of(b)).map(|alike| Self {
+            shape: Shape::of(&alike[0]),
+            operands: alike.iter().map(|step| step.map(|it| it.slot() as u32)).collect(),
+        })
+    }
+}
+
 /// Its slots hold zero, the inputs, the registers, the inner steps, the outputs and the next state.
 pub struct Program {
-    pub(super) steps: Vec<Step>,
+    steps: usize,
+    pub(super) groups: Vec<Group>,
     /// The same steps.
     pub(super) runs: Vec<Run>,
     /// The inputs' places in their frame, in the netlist's order; likewise the next two.
@@ -72,7 +103,8 @@ fn by_depth(Steps { first_slot, inner, results, .. }: &Steps) -> Vec<(u32, usize
             order.push((depths[slot], slot));
         }
     }
-    order.sort_unstable();
+    order
+        .sort_unstable_by_key(|&(depth, slot)| (depth, Shape::of(&inner[slot - first_slot]), slot));
     order
 }
 
@@ -90,7 +122,8 @@ impl Program {
         let levels: Vec<Vec<_>> =
             levels.chain([steps.results.iter().map(moved).collect()]).collect();
         Self {
-            steps: levels.concat(),
+            steps: order.len() + steps.results.len(),
+            groups: levels.iter().flat_map(|level| Group::cover(level)).collect(),
             runs: levels.iter().flat_map(|level| Run::cover(level)).collect(),
             inputs: fields(netlist.inputs.iter().map(|input| input.bits.len())),
             outputs: fields(netlist.outputs.iter().map(|port| port.bits.len())),
@@ -100,6 +133,6 @@ impl Program {
 
     /// The work of one clock.
     pub fn steps(&self) -> usize {
-        self.steps.len()
+        self.steps
     }
 }

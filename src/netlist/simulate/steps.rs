@@ -16,7 +16,7 @@ pub struct Literal {
 }
 
 impl Literal {
-    const ZERO: Self = Self::of(0);
+    pub const ZERO: Self = Self::of(0);
     const ONE: Self = Self { slot: 0, negation: !0 };
 
     const fn of(slot: usize) -> Self {
@@ -81,7 +81,7 @@ impl Steps {
                 Gate::Source => continue,
                 Gate::Not(_) => !operands[0],
                 Gate::And(_) => operands.iter().fold(Literal::ONE, |a, &b| steps.and(a, b)),
-                Gate::Or(_) => operands.iter().fold(Literal::ZERO, |a, &b| steps.or(a, b)),
+                Gate::Or(_) => steps.any(&operands),
             };
         }
 
@@ -111,7 +111,17 @@ impl Steps {
 
     fn add_result(&mut self, value: Literal, allowed: Literal) {
         let result = self.and(value, allowed);
-        self.results.push(self.step_for(result));
+        let step = self.step_for(result);
+        let step = self.gated_multiplexer(step).unwrap_or(step);
+        self.results.push(step);
+    }
+
+    /// Moves an AND after a multiplexer, as a reset is, to the selects, which a whole word shares.
+    fn gated_multiplexer(&mut self, step: Step) -> Option<Step> {
+        let [gate, gated, Literal::ZERO, _] = step else { return None };
+        let [a, with_a, b, with_b] = self.step_for(gated);
+        let is_multiplexer = with_a == !with_b && a != !b;
+        is_multiplexer.then(|| [a, self.and(gate, with_a), b, self.and(gate, with_b)])
     }
 
     /// The step that makes `literal`, or else one that copies it.
@@ -130,14 +140,27 @@ impl Steps {
         }
     }
 
+    /// The two operands of an AND. Anything else is itself and one.
+    fn factors(&self, term: Literal) -> [Literal; 2] {
+        match self.step_for(term) {
+            [a, b, Literal::ZERO, _] => [a, b],
+            _ => [term, Literal::ONE],
+        }
+    }
+
+    /// Products are joined in pairs first. That fills their steps, and leaves the chain cheap ones.
+    fn any(&mut self, terms: &[Literal]) -> Literal {
+        let are_products = terms.iter().all(|&term| self.factors(term)[1] != Literal::ONE);
+        terms.chunks(if are_products { 2 } else { 1 }).fold(Literal::ZERO, |chain, link| {
+            let link = link.iter().fold(Literal::ZERO, |a, &b| self.or(a, b));
+            self.or(chain, link)
+        })
+    }
+
     /// An operand that is an AND of two comes free. With none, this is a negated AND, which a
     /// threshold network's next layer negates again.
     fn or(&mut self, a: Literal, b: Literal) -> Literal {
-        let factors = |term| match self.step_for(term) {
-            [a, b, Literal::ZERO, _] => [a, b],
-            _ => [term, Literal::ONE],
-        };
-        match [factors(a), factors(b)] {
+        match [self.factors(a), self.factors(b)] {
             _ if a == Literal::ZERO => b,
             _ if b == Literal::ZERO => a,
             [[_, Literal::ONE], [_, Literal::ONE]] => !self.and(!a, !b),
