@@ -18,7 +18,7 @@ const GENERATIONS: [(&str, f64, u64); 5] = [
     ("--B 64 --N 1024", 60.0, 4096),
     ("--B 16 --N 1024 --style threshold", 60.0, 4096),
 ];
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 7;
 
 fn generate(binary: impl AsRef<Path>, flags: &str) -> Cost {
     Cost::of(binary, &format!("gen {flags}"), tempfile::tempdir().unwrap())
@@ -68,13 +68,13 @@ fn verify_meets() -> bool {
     let verilator = std::env::var_os("VERILATOR").unwrap_or("verilator".into());
     output(Command::new(verilator).args(build.split(' ')).current_dir(&folder));
 
-    // In turns, so that both see the same machine; the best round of each counts.
+    // In turns of about equal length, so that both see the same machine. The best of each counts.
     let (mut theirs, mut ours) = (0.0_f64, 0.0_f64);
     for _ in 0..ROUNDS {
         let printed = output(&mut Command::new(folder.path().join("obj_dir/Vboardstore")));
         theirs = theirs.max(printed.split(' ').next().unwrap().parse().unwrap());
         let started = Instant::now();
-        let flags = "verify --B 8 --N 16 --threads 1 --cycles 60000000 --json";
+        let flags = "verify --B 8 --N 16 --threads 1 --cycles 180000000 --json";
         let report = output(Command::new(OURS).args(flags.split(' ')));
         let report: serde_json::Value = serde_json::from_str(&report).unwrap();
         ours = ours.max(report["tokens"].as_f64().unwrap() / started.elapsed().as_secs_f64());

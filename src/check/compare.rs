@@ -90,6 +90,7 @@ impl<'a, const W: usize> Comparison<'a, W> {
         Ok(())
     }
 
+    /// Writes a lane's next tokens to the tape, and notes what its model says to them.
     #[inline(never)]
     fn follow_model(&mut self, lane: usize, stream: &mut impl Tokens, clocks: usize) {
         let (oracle, slices) = (&mut self.oracles[lane], &mut self.tape.slices[..clocks]);

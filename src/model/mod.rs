@@ -97,7 +97,7 @@ impl Model {
 
     /// A step for each of these rows, none of which has an output.
     /// A `step` for each of these rows. None has an output.
-    #[inline(always)]
+    #[inline]
     pub fn rows(&mut self, rows: impl Iterator<Item = u64>) {
         with_controller!(&mut self.controller, controller => for x in rows {
             controller.row(x);

@@ -45,7 +45,7 @@ impl<const W: usize> Memory<W> {
 fn by_group<const W: usize>(slots: &mut [Plane<W>], groups: &[Group], mut filled: usize) {
     for &Group { shape, ref operands } in groups {
         let (known, due) = slots.split_at_mut(filled);
-        let read = |step: &[u32; 4], at: usize| (&known[step[at] as usize], shape.negations[at]);
+        let read = |step: &[u32; 4], at: usize| (&known[step[at] as usize], shape.negation(at));
         let and = |(a, not_a): (&Plane<W>, u64), (b, not_b): (&Plane<W>, u64), k: usize| {
             (a[k] ^ not_a) & (b[k] ^ not_b)
         };

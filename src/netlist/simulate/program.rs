@@ -45,12 +45,17 @@ impl Run {
 pub(super) struct Shape {
     /// Whether they are `a & b` alone.
     pub is_and: bool,
-    pub negations: [u64; 4],
+    negations: [i8; 4],
 }
 
 impl Shape {
     fn of(step: &Step) -> Self {
-        Self { is_and: step[2] == Literal::ZERO, negations: step.map(Literal::negation) }
+        Self { is_and: step[2] == Literal::ZERO, negations: step.map(|it| it.negation() as i8) }
+    }
+
+    /// What to XOR operand `at` with.
+    pub fn negation(self, at: usize) -> u64 {
+        i64::from(self.negations[at]) as u64
     }
 }
 
@@ -89,8 +94,8 @@ fn fields(widths: impl Iterator<Item = usize>) -> Vec<Field> {
     })
 }
 
-/// The slots of the inner steps that a result needs, each after its depth, the shallowest first.
-fn by_depth(Steps { first_slot, inner, results, .. }: &Steps) -> Vec<(u32, usize)> {
+/// The slots of the inner steps that a result needs, each after its depth and shape, in order.
+fn by_depth(Steps { first_slot, inner, results, .. }: &Steps) -> Vec<(u32, Shape, usize)> {
     let mut depths = vec![0; *first_slot];
     for step in inner {
         depths.push(1 + step.iter().fold(0, |deepest, it| depths[it.slot()].max(deepest)));
@@ -99,12 +104,12 @@ fn by_depth(Steps { first_slot, inner, results, .. }: &Steps) -> Vec<(u32, usize
     results.as_flattened().iter().for_each(|operand| needed[operand.slot()] = true);
     for slot in (*first_slot..depths.len()).rev() {
         if needed[slot] {
-            inner[slot - first_slot].iter().for_each(|operand| needed[operand.slot()] = true);
-            order.push((depths[slot], slot));
+            let step = &inner[slot - first_slot];
+            step.iter().for_each(|operand| needed[operand.slot()] = true);
+            order.push((depths[slot], Shape::of(step), slot));
         }
     }
-    order
-        .sort_unstable_by_key(|&(depth, slot)| (depth, Shape::of(&inner[slot - first_slot]), slot));
+    order.sort_unstable();
     order
 }
 
@@ -113,10 +118,11 @@ impl Program {
         let steps = Steps::new(netlist);
         let order = by_depth(&steps);
         let mut new_slots = Vec::from_iter(0..steps.first_slot + steps.inner.len());
-        (steps.first_slot..).zip(&order).for_each(|(new, &(_, old))| new_slots[old] = new);
+        (steps.first_slot..).zip(&order).for_each(|(new, &(.., old))| new_slots[old] = new);
         let moved = |step: &Step| step.map(|it: Literal| it.moved_to(new_slots[it.slot()]));
 
-        let inner = |&(_, slot): &(u32, usize)| moved(&steps.inner[slot - steps.first_slot]);
+        let inner =
+            |&(.., slot): &(u32, Shape, usize)| moved(&steps.inner[slot - steps.first_slot]);
         let levels =
             order.chunk_by(|a, b| a.0 == b.0).map(|level| level.iter().map(inner).collect());
         let levels: Vec<Vec<_>> =
