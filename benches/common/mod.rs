@@ -2,8 +2,9 @@
 
 #![allow(dead_code, reason = "each benchmark compiles this anew, and uses a part")]
 
-use clap::ValueEnum;
-use nimhdl::{Rules, Spec, Style, Variant};
+#[path = "../../tests/product/kinds.rs"]
+mod kinds;
+
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
@@ -76,17 +77,7 @@ pub fn publish(page: &str, tables: &str) {
 
 /// Each kind of core, as what follows `--variant`.
 pub fn kinds() -> Vec<String> {
-    let mut kinds = Vec::new();
-    for &variant in Variant::value_variants() {
-        for &style in Style::value_variants() {
-            for &rules in Rules::value_variants() {
-                let spec = Spec::new(variant, 8, 16).and_then(|spec| spec.with_style(style));
-                if spec.and_then(|spec| spec.with_rules(rules)).is_ok() {
-                    kinds.push(format!("{variant} --style {style} --rules {rules}"));
-                }
-            }
-        }
-    }
+    let mut kinds = kinds::kinds();
     kinds.sort();
     kinds
 }

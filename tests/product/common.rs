@@ -1,7 +1,6 @@
 //! Running the binary as a user would, in a folder of the test's own.
 
-use clap::ValueEnum;
-use nimhdl::{Rules, Spec, Style, Variant};
+use crate::kinds::kinds;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Output};
@@ -157,16 +156,5 @@ pub const BOARD_FORMS: [&str; 2] =
 
 /// The flags of every variant, style and rule set.
 pub fn every_core() -> Vec<String> {
-    let mut cores = Vec::new();
-    for &style in Style::value_variants() {
-        for &variant in Variant::value_variants() {
-            for &rules in Rules::value_variants() {
-                let spec = Spec::new(variant, 1, 1).and_then(|spec| spec.with_style(style));
-                if spec.and_then(|spec| spec.with_rules(rules)).is_ok() {
-                    cores.push(format!("--variant {variant} --style {style} --rules {rules}"));
-                }
-            }
-        }
-    }
-    cores
+    kinds().iter().map(|kind| format!("--variant {kind}")).collect()
 }

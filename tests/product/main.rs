@@ -15,6 +15,7 @@ mod cosim;
 mod docs;
 #[cfg(unix)]
 mod families;
+mod kinds;
 mod lean;
 mod marking;
 mod own_games;

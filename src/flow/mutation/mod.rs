@@ -69,17 +69,17 @@ fn mutants(spec: &Spec, count: usize, seed: u64) -> Vec<(Fault, Core)> {
 pub fn trials(spec: &Spec, count: usize, seed: u64) -> Result<Vec<Trial>> {
     let mut prover = Prover::find(Until::FirstRefutation)?;
     let trial = |(fault, mutant): (Fault, Core)| {
-        let fate = judge(&mutant, &mut prover);
+        let gen_check = mutant.check().is_err();
+        let fate = judge(&mutant, gen_check, &mut prover);
         let fate =
             fate.map_err(|cause| Error::Failed(format!("{}, {fault}: {cause}", spec.name())))?;
-        let plan = Plan::quick(&mutant);
-        let shows_in_sample = plan.run_all().is_err().then(|| plan.sampled().run_all().is_err());
+        let shows_in_sample = gen_check.then(|| Plan::quick(&mutant).sampled().run_all().is_err());
         Ok(Trial { fault: fault.to_string(), fate, shows_in_sample })
     };
     mutants(spec, count, seed).into_iter().map(trial).collect()
 }
 
-fn judge(mutant: &Core, prover: &mut Prover) -> Result<Fate> {
+fn judge(mutant: &Core, gen_check: bool, prover: &mut Prover) -> Result<Fate> {
     let design = Design::printed(mutant.spec(), verilog::of_gates(mutant));
     Ok(match prover.prove(&design, Instant::now() + TIME_PER_PROOF, &|_| ())?.conclusion() {
         Conclusion::Proved => second_opinion(mutant).map(|()| Fate::Harmless)?,
@@ -87,7 +87,7 @@ fn judge(mutant: &Core, prover: &mut Prover) -> Result<Fate> {
             // Verilator's stream begins with Icarus's, so it need only run where that one misses.
             let icarus = cosim_catches(&design, Simulator::Icarus)?;
             let verilator = icarus || cosim_catches(&design, Simulator::Verilator)?;
-            Fate::Refuted(Catches { gen_check: mutant.check().is_err(), icarus, verilator })
+            Fate::Refuted(Catches { gen_check, icarus, verilator })
         }
         Conclusion::Vacuous | Conclusion::Undecided => Fate::Undecided,
     })
