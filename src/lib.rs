@@ -44,11 +44,21 @@ mod verilog;
 #[cfg(feature = "cli")]
 mod cli;
 #[cfg(feature = "cli")]
-mod flow;
+mod design;
+#[cfg(feature = "cli")]
+mod export;
+#[cfg(feature = "cli")]
+mod fpga;
 #[cfg(feature = "cli")]
 mod game;
 #[cfg(feature = "cli")]
 mod screen;
+#[cfg(feature = "cli")]
+mod tools;
+#[cfg(feature = "cli")]
+mod trace;
+#[cfg(feature = "cli")]
+mod verify;
 
 pub use crate::core::{Core, Simulation};
 pub use check::Checked;
@@ -62,4 +72,4 @@ pub use spec::{PowerUp, Spec, Style, Variant};
 pub use cli::run_command_line;
 #[cfg(feature = "mutation")]
 #[doc(hidden)]
-pub use flow::mutation;
+pub use verify::mutation;

@@ -3,9 +3,9 @@
 use super::report;
 use super::time_limit::TimeLimit;
 use crate::error::{Error, Result};
-use crate::flow::fpga::board::Board;
-use crate::flow::fpga::proof::{self, Verdict};
-use crate::flow::fpga::record::Record;
+use crate::fpga::board::Board;
+use crate::fpga::record::Record;
+use crate::verify::bitstream::{self, Verdict};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -48,7 +48,7 @@ impl ProveBitstream {
     fn prove(&self, document: &mut Value) -> Result<String> {
         let board = Board::find(&self.board)?;
         document["board"] = json!(board.name);
-        proof::admit(&board)?;
+        bitstream::admit(&board)?;
         let folder = self.out.clone().unwrap_or(board.usual_folder());
         let record = Record::find(&board, &folder)?;
         let bitstream = self.bitstream.clone().unwrap_or(record.bitstream.clone());
@@ -58,7 +58,7 @@ impl ProveBitstream {
         let file = bitstream.display().to_string();
         let verilog = format!("the Verilog in {}", folder.display());
         let verdict = TimeLimit::of(self.timeout).run(move |progress| {
-            proof::prove(&board, (&folder, &record), &bitstream, &|step| progress.step(step))
+            bitstream::prove(&board, (&folder, &record), &bitstream, &|step| progress.step(step))
         })?;
         match verdict {
             Verdict::Proved => Ok(format!("{file} equals {verilog}, on every pin and every clock")),

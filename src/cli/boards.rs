@@ -2,7 +2,7 @@
 
 use super::report::{self, count};
 use crate::error::Result;
-use crate::flow::fpga::board::{Board, Label};
+use crate::fpga::board::{Board, Label};
 use crate::support::files;
 use serde_json::json;
 use std::path::PathBuf;

@@ -5,10 +5,10 @@ use super::report::{self, count, row};
 use super::time_limit::TimeLimit;
 use super::waves;
 use crate::error::{Error, Result};
-use crate::flow::cosim::{Bench, Failure, Simulator, bus};
 use crate::interface::Bus;
 use crate::nim::Token;
 use crate::spec::Spec;
+use crate::verify::cosim::{Bench, Failure, Simulator, bus};
 use serde_json::json;
 use std::path::PathBuf;
 

@@ -3,7 +3,7 @@
 use super::report;
 use super::time_limit::seconds;
 use crate::error::Result;
-use crate::flow::tools::{Program, Reply, Tool};
+use crate::tools::{Program, Reply, Tool};
 use serde::Serialize;
 use serde_json::json;
 use std::thread;

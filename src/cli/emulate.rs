@@ -21,10 +21,10 @@ impl Emulate {
     #[cfg(unix)]
     pub fn run(self) -> Result<()> {
         use super::report;
-        use crate::flow::fpga::emulator::VirtualBoard;
-        use crate::flow::fpga::emulator::terminal::Terminal;
-        use crate::flow::fpga::family::WayBack;
-        use crate::flow::fpga::record::Record;
+        use crate::fpga::emulator::VirtualBoard;
+        use crate::fpga::emulator::terminal::Terminal;
+        use crate::fpga::family::WayBack;
+        use crate::fpga::record::Record;
         use crate::game::BAUD;
 
         let (board, folder) = self.board.find()?;

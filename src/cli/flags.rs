@@ -2,9 +2,9 @@
 
 use super::report::{self, Progress};
 use crate::core::Core;
+use crate::design::{Design, Macro, Moves, Parameter, Request};
 use crate::error::{Error, Result};
-use crate::flow::design::{Design, Macro, Moves, Parameter, Request};
-use crate::flow::fpga::board::Board;
+use crate::fpga::board::Board;
 use crate::game::positions::{Limits, parse_position};
 use crate::interface::Bus;
 use crate::model::Protocol;

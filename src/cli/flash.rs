@@ -4,12 +4,12 @@ use super::flags::BoardFlags;
 use super::report;
 use super::time_limit::seconds;
 use crate::error::{Error, Result};
-use crate::flow::fpga::board::Programmer;
-use crate::flow::fpga::programmer::{self, Account};
-use crate::flow::fpga::record::Record;
-use crate::flow::tools::Program;
-use crate::flow::trace::state;
+use crate::fpga::board::Programmer;
+use crate::fpga::programmer::{self, Account};
+use crate::fpga::record::Record;
 use crate::game::{self, Answer, BAUD, Client};
+use crate::tools::Program;
+use crate::trace::state;
 use std::time::Duration;
 
 /// Write the last finished build to the board

@@ -5,12 +5,12 @@ use super::report::{self, Progress, count, row};
 use crate::check::Checked;
 use crate::core::Core;
 use crate::core::figures::{Cost, Fingerprint};
+use crate::design::Moves;
 use crate::error::Result;
-use crate::flow::design::Moves;
-use crate::flow::review::Terms;
-use crate::flow::{bundle, starter};
+use crate::export::{bundle, starter};
 use crate::netlist::threshold::Network;
 use crate::spec::{Paper, Spec};
+use crate::verify::explain::Terms;
 use serde_json::json;
 use std::path::PathBuf;
 

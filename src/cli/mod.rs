@@ -21,7 +21,7 @@ mod verify;
 mod waves;
 
 use crate::error::{Error, Result};
-use crate::flow::tools;
+use crate::tools;
 use clap::{Parser, Subcommand};
 use std::process::ExitCode;
 

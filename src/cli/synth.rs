@@ -4,8 +4,8 @@ use super::flags::{BusFlag, CoreFlags, RtlFlags};
 use super::report::{self, count, row};
 use super::time_limit::TimeLimit;
 use crate::error::Result;
-use crate::flow::fpga::Device;
-use crate::flow::fpga::synth::{check_room, synthesise};
+use crate::fpga::Device;
+use crate::fpga::synth::{check_room, synthesise};
 use serde_json::json;
 
 /// Measure a core's area and clock on an FPGA, with a register on every port

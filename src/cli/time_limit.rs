@@ -2,7 +2,7 @@
 
 use super::report::Progress;
 use crate::error::{Error, Result};
-use crate::flow::tools;
+use crate::tools;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{panic, thread};

@@ -1,5 +1,7 @@
 //! The game: positions, moves and rules, and the tokens that carry them to a controller.
 
+#[cfg(feature = "cli")]
+pub mod rules;
 mod token;
 
 pub use token::{Kind, Token};

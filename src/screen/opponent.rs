@@ -2,9 +2,9 @@
 
 use crate::core::Core;
 use crate::error::{Error, Result};
-use crate::flow::cosim::Player;
 use crate::game::{Answer, Client, Command, Game, Turn};
 use crate::nim::{Decision, Rules};
+use crate::verify::cosim::Player;
 
 pub enum Opponent<'a> {
     Circuit(&'a Core, Game),

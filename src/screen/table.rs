@@ -3,9 +3,9 @@
 use super::opponent::Opponent;
 use super::playback::Playback;
 use crate::error::Result;
-use crate::flow::trace::state;
 use crate::game::{Answer, Command, Player, Refusal, Taking, Turn};
 use crate::nim::Rules;
+use crate::trace::state;
 use ratatui::crossterm::event::KeyCode;
 
 /// Offered in turn at the prompt for a new position.

@@ -6,10 +6,10 @@ use super::flags::{CoreFlags, RtlFlags};
 use super::report::Progress;
 use crate::core::Core;
 use crate::error::{Error, Result};
-use crate::flow::cosim::{self, Bench, Simulator};
 use crate::game::positions::{Limits, parse_position};
 use crate::game::{Client, Command, Game, Player};
 use crate::screen::{self, Opponent, Table};
+use crate::verify::cosim::{self, Bench, Simulator};
 use clap::builder::Resettable;
 use std::io::{IsTerminal, stdin, stdout};
 

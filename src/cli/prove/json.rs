@@ -2,9 +2,9 @@
 
 use super::text::{reach_word, verdict_word};
 use super::wrapper;
-use crate::flow::prove::{Finding, Method, Refutation, Report, Verdict};
 use crate::nim::{Output, Token};
 use crate::spec::Spec;
+use crate::verify::formal::{Finding, Method, Refutation, Report, Verdict};
 use serde_json::{Value, json};
 use std::time::Duration;
 

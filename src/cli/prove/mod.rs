@@ -10,8 +10,8 @@ use super::lean::ProveInLean;
 use super::time_limit::{self, seconds};
 use super::{report, waves};
 use crate::error::{Error, Result};
-use crate::flow::prove::{self, Conclusion, Property, Prover, Report, Until};
 use crate::spec::Spec;
+use crate::verify::formal::{self, Conclusion, Property, Prover, Report, Until};
 use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::sync::mpsc::{self, Sender};
@@ -112,7 +112,7 @@ impl Prove {
         tell: Sender<(Spec, Vec<String>)>,
     ) -> Result<Report> {
         let (rtl, chosen, only) = (self.rtl.clone(), spec.clone(), self.only.clone());
-        let undecided = Report::undecided(spec, &prove::asked(spec, rtl.moves, &only)?);
+        let undecided = Report::undecided(spec, &formal::asked(spec, rtl.moves, &only)?);
         let found = time_limit::until(deadline, move |progress| {
             let design = rtl.design(&chosen, progress)?;
             let _ = tell.send((design.spec.clone(), design.warnings()));

@@ -2,9 +2,11 @@
 
 use super::wrapper;
 use crate::cli::report::count;
-use crate::flow::prove::{Conclusion, Finding, FirstContents, Reach, Refutation, Report, Verdict};
 use crate::nim::Output;
 use crate::spec::Spec;
+use crate::verify::formal::{
+    Conclusion, Finding, FirstContents, Reach, Refutation, Report, Verdict,
+};
 use std::time::Duration;
 
 /// More would bury the message; the JSON has them all.

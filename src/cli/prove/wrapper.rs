@@ -3,7 +3,7 @@
 use super::text::reach_word;
 use crate::cli::waves;
 use crate::error::Error;
-use crate::flow::prove::{WrapperFinding, WrapperReport, WrapperVerdict};
+use crate::verify::formal::{WrapperFinding, WrapperReport, WrapperVerdict};
 use serde_json::{Value, json};
 use std::path::Path;
 

@@ -1,9 +1,9 @@
 //! The core's tokens, registers and outputs during its last decision.
 
 use super::{MACHINES, pane};
-use crate::flow::trace::state;
 use crate::screen::playback::Playback;
 use crate::screen::table::Table;
+use crate::trace::state;
 use ratatui::prelude::*;
 use ratatui::widgets::Paragraph;
 

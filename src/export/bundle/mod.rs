@@ -1,0 +1,88 @@
+//! A core as an IP block: all that a design needs around the Verilog, with no need of nimhdl.
+
+mod timing;
+
+use crate::check::Checked;
+use crate::core::Core;
+use crate::error::Result;
+use crate::netlist::Register;
+use crate::support::{files, template};
+use crate::verify::{cosim, formal};
+use crate::verilog::{facts, wrapper};
+use serde_json::{Value, json};
+use std::path::{Path, PathBuf};
+
+/// The testbench sends about this many heap bits, which takes Icarus a few seconds.
+const TESTBENCH_BITS: usize = 1 << 17;
+const TESTBENCH_BOARDS: (usize, usize) = (8, 1000);
+/// Summary has no N; the testbench gives it passes of up to this many rows.
+const SUMMARY_ROWS: usize = 4;
+
+/// Writes the core and its companions into `folder`, and returns their paths.
+pub fn write(checked: &Checked, folder: &Path) -> Result<Vec<PathBuf>> {
+    let companions = companions(checked);
+    let mut paths = checked.write(folder)?;
+    for (name, text) in companions {
+        let path = folder.join(name);
+        files::write(&path, text)?;
+        paths.push(path);
+    }
+    Ok(paths)
+}
+
+fn companions(checked: &Checked) -> Vec<(String, String)> {
+    let (core, spec) = (checked.core(), checked.core().spec());
+    let heaps = if spec.makes_moves() { spec.heaps() } else { SUMMARY_ROWS };
+    let (fewest, most) = TESTBENCH_BOARDS;
+    let values = json!({
+        "core": facts(core),
+        "wrapper": spec.bus().map(|bus| wrapper::facts(spec, bus)),
+        "top": spec.top_name(),
+        "flags": spec.flags(),
+        "bits": spec.bits(),
+        "heaps": heaps,
+        "index_bits": spec.index_bits(),
+        "passes": spec.passes(),
+        "moves": spec.makes_moves(),
+        "diffs": spec.interface().has_diff,
+        "rules": spec.rules(),
+        "certified": spec.is_certified(),
+        "network": core.network().is_some(),
+        "updates": spec.updates_per_decision(),
+        "boards": (TESTBENCH_BITS / (spec.bits() * heaps)).clamp(fewest, most),
+        "registers": registers(core),
+        "timing": timing::diagram(core),
+    });
+    let (name, wrapper) = (spec.name(), spec.bus().map(|_| spec.top_name() + ".v\n"));
+    let render = |template| template::render(template, &values);
+    let mut companions = vec![
+        (format!("{name}.f"), format!("{name}.v\n{}", wrapper.unwrap_or_default())),
+        (format!("{name}.md"), render(include_str!("datasheet.md.tera"))),
+        (format!("{name}.core"), render(include_str!("fusesoc.core.tera"))),
+        (format!("{name}_tb.v"), render(include_str!("../../../sim/bundle/testbench.v.tera"))),
+    ];
+    companions.extend(spec.bus().into_iter().flat_map(|bus| cosim::bus::bundle_files(spec, bus)));
+    companions.extend(formal::bundle::files(spec));
+    companions
+}
+
+/// The datasheet's rows: one for each register of the circuit, with all its elements.
+fn registers(core: &Core) -> Vec<Value> {
+    let mut groups: Vec<Vec<&Register>> = Vec::new();
+    for register in &core.netlist().registers {
+        match groups.iter_mut().find(|group| group[0].declared_as == register.declared_as) {
+            Some(group) => group.push(register),
+            None => groups.push(vec![register]),
+        }
+    }
+    let row = |elements: &Vec<&Register>| {
+        let names = match (core.network(), &elements[..]) {
+            (None, _) => format!("`{}`", elements[0].declared_as),
+            (Some(_), [first, .., last]) => format!("`{}` to `{}`", first.name, last.name),
+            (Some(_), _) => format!("`{}`", elements[0].name),
+        };
+        let bits: usize = elements.iter().map(|element| element.bits.len()).sum();
+        json!({"names": names, "bits": bits, "meaning": elements[0].meaning})
+    };
+    groups.iter().map(row).collect()
+}

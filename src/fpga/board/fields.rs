@@ -1,0 +1,226 @@
+//! A board file's values. Each is checked as it is read, so that an error points at its line, and
+//! so that what reaches a constraint file or a script is only letters and digits.
+
+use crate::tools::Tool;
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// A package's pin: `35` or `J3`.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub struct Pin(String);
+
+impl TryFrom<toml::Value> for Pin {
+    type Error = String;
+
+    fn try_from(value: toml::Value) -> Result<Self, String> {
+        let name = value.as_str().map_or(value.to_string(), |name| name.trim().to_uppercase());
+        let number = name.trim_start_matches(|c: char| c.is_ascii_uppercase());
+        let letters = &name[..name.len() - number.len()];
+        match number.parse::<u8>() {
+            Ok(number) if letters.len() <= 2 => Ok(Self(format!("{letters}{number}"))),
+            _ => Err(format!("{value} is no pin: write it like 35 or \"J3\"")),
+        }
+    }
+}
+
+/// As nextpnr names it: `sg48`, or `tq144:4k` for an HX4K.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Package(String);
+
+impl TryFrom<String> for Package {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let name = text.trim().to_lowercase();
+        match !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == ':') {
+            true => Ok(Self(name)),
+            false => Err(format!("{text:?} is no package: write it like \"sg48\" or \"tq144\"")),
+        }
+    }
+}
+
+/// Text for people, on one line. It is only ever printed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Label(String);
+
+impl TryFrom<String> for Label {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        match text.contains(char::is_control) {
+            true => Err(format!("{text:?} has a control character: keep it to one plain line")),
+            false => Ok(Self(text)),
+        }
+    }
+}
+
+/// A name that is given to a programmer, and that it cannot take for an option or a path.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Word(String);
+
+impl TryFrom<String> for Word {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let name = text.trim();
+        let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
+        match is_plain && name.starts_with(char::is_alphanumeric) {
+            true => Ok(Self(name.into())),
+            false => Err(format!("{text:?} is no name: write it like \"ulx3s\" or \"ft2232\"")),
+        }
+    }
+}
+
+/// A USB vendor and product, as `lsusb` shows them.
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct UsbId(String);
+
+impl TryFrom<String> for UsbId {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let is_number = |half: &str| half.len() == 4 && half.chars().all(|c| c.is_ascii_hexdigit());
+        match text.trim().split_once(':') {
+            Some((vendor, product)) if is_number(vendor) && is_number(product) => {
+                Ok(Self(text.trim().to_lowercase()))
+            }
+            _ => Err(format!("{text:?} is no USB device: write it like \"1d50:6146\"")),
+        }
+    }
+}
+
+macro_rules! display_as_text {
+    ($($text:ty),*) => {$(
+        impl fmt::Display for $text {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                f.pad(&self.0)
+            }
+        }
+    )*};
+}
+display_as_text!(Pin, Package, Label, Word, UsbId);
+
+impl Pin {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl Package {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+/// A pin's voltage.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub enum Standard {
+    Lvcmos12,
+    Lvcmos15,
+    Lvcmos18,
+    Lvcmos25,
+    #[default]
+    Lvcmos33,
+}
+
+impl fmt::Display for Standard {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_uppercase())
+    }
+}
+
+/// The level at which a light is lit, a button is pressed or a pin is held.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Active {
+    #[default]
+    High,
+    Low,
+}
+
+impl Active {
+    pub fn opposite(self) -> Self {
+        if self == Self::High { Self::Low } else { Self::High }
+    }
+}
+
+impl fmt::Display for Active {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(if *self == Self::High { "high" } else { "low" })
+    }
+}
+
+/// What an LED shows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub enum Role {
+    Alive,
+    YouWin,
+    MachineWins,
+    /// Of the chosen heap's number.
+    HeapBit(u8),
+    /// Of the stones left in it.
+    SizeBit(u8),
+}
+
+impl fmt::Display for Role {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Alive => f.write_str("alive"),
+            Self::YouWin => f.write_str("you_win"),
+            Self::MachineWins => f.write_str("machine_wins"),
+            Self::HeapBit(bit) => write!(f, "heap_{bit}"),
+            Self::SizeBit(bit) => write!(f, "size_{bit}"),
+        }
+    }
+}
+
+impl TryFrom<String> for Role {
+    type Error = String;
+
+    fn try_from(text: String) -> Result<Self, String> {
+        let bit = |prefix| text.strip_prefix(prefix)?.parse().ok().filter(|&bit| bit < 16);
+        match (text.as_str(), bit("heap_"), bit("size_")) {
+            ("alive", ..) => Ok(Self::Alive),
+            ("you_win", ..) => Ok(Self::YouWin),
+            ("machine_wins", ..) => Ok(Self::MachineWins),
+            (_, Some(bit), _) => Ok(Self::HeapBit(bit)),
+            (.., Some(bit)) => Ok(Self::SizeBit(bit)),
+            _ => Err(format!(
+                "an LED cannot show {text:?}: choose alive, you_win, machine_wins, \
+                 or one bit of a number, like heap_0 or size_3"
+            )),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Programmer {
+    Iceprog,
+    Icesprog,
+    #[serde(rename = "openFPGALoader", alias = "openfpgaloader")]
+    #[value(name = "openFPGALoader")]
+    OpenFpgaLoader,
+    #[serde(rename = "dfu-util")]
+    DfuUtil,
+    Tinyprog,
+}
+
+impl Programmer {
+    pub fn tool(self) -> Tool {
+        match self {
+            Self::Iceprog => Tool::ICEPROG,
+            Self::Icesprog => Tool::ICESPROG,
+            Self::OpenFpgaLoader => Tool::OPENFPGALOADER,
+            Self::DfuUtil => Tool::DFU_UTIL,
+            Self::Tinyprog => Tool::TINYPROG,
+        }
+    }
+}

@@ -1,0 +1,197 @@
+//! Gowin's LittleBee and Arora, through Project Apicula.
+
+use super::{Device, Family, OpenTools, Part, Toolchain, WayBack};
+use crate::fpga::board::{Active, Board, Duty, Programmer, Wire};
+use crate::fpga::routed::{self, Cell, FlipFlop, RamPort, WhileWriting};
+use crate::tools::Tool;
+use crate::tools::nextpnr::Vocabulary;
+
+pub static FAMILY: Family = Family {
+    name: "Gowin",
+    parts: &[
+        Part {
+            name: "gw1nr-9c",
+            code: "GW1NR-LV9QN88PC6/I5",
+            logic_cells: 8640,
+            packages: &["qn88p"],
+            bench: ("qn88p", PLAIN_PINS.len()),
+        },
+        Part {
+            name: "gw2ar-18c",
+            code: "GW2AR-LV18QN88C8/I7",
+            logic_cells: 20_736,
+            packages: &["qn88"],
+            bench: ("qn88", PLAIN_PINS.len()),
+        },
+    ],
+    fastest_game_mhz: 30.0,
+    clock_buffer: Some("BUFG"),
+    constraint_file: "nimhdl_top.cst",
+    constraints,
+    objection,
+    programmer: Programmer::OpenFpgaLoader,
+    bitstream: "nimhdl_top.fs",
+    toolchain: Toolchain::Open(&OpenTools {
+        yosys: Tool::YOSYS_FOR_GOWIN,
+        library: "+/gowin/cells_sim.v",
+        synthesis: |device| match is_arora(device) {
+            true => "synth_gowin -nowidelut -family gw2a",
+            false => "synth_gowin -nowidelut",
+        },
+        nextpnr: Tool::NEXTPNR_HIMBAECHEL_GOWIN,
+        target: |device, _| format!("--device {} --vopt family={}", device.part.code, die(device)),
+        constraint_option: "--vopt cst=",
+        any_pins: Some(any_pins),
+        layout: None,
+        vocabulary: Vocabulary {
+            lut: "LUT",
+            flip_flop: "DFF",
+            // An ALU takes a LUT's place.
+            logic_cells: &["LUT4", "ALU"],
+            ram: "BSRAM",
+            absent_pin: "ERROR: Pin ",
+        },
+        packer: Tool::GOWIN_PACK,
+        packing,
+        is_whole,
+        way_back: WayBack::RoutedNetlist(model),
+    }),
+};
+
+// From Apicula's pinouts of the two QN88 packages.
+/// Those with no part in configuration. The first reaches the clock network.
+const PLAIN_PINS: [u8; 48] = [
+    10, 11, 13, 15, 16, 17, 18, 19, 20, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39,
+    40, 41, 42, 48, 49, 51, 63, 69, 70, 71, 72, 73, 74, 75, 76, 77, 79, 80, 81, 82, 83, 84, 85, 86,
+];
+/// Those by which it reads a flash, and which the packer can free afterwards.
+const FLASH_PINS: [&str; 5] = ["57", "59", "60", "61", "62"];
+
+fn is_arora(device: Device) -> bool {
+    device.name().starts_with("gw2a")
+}
+
+fn die(device: Device) -> &'static str {
+    if is_arora(device) { "GW2A-18C" } else { "GW1N-9C" }
+}
+
+fn constraints(board: &Board) -> String {
+    let lines = |Wire { port, pin, duty, standard }| {
+        let pull = match duty {
+            Duty::Sense(Active::High) => "UP",
+            Duty::Sense(Active::Low) => "DOWN",
+            Duty::Clock | Duty::Drive(_) | Duty::Sink => "NONE",
+        };
+        format!(
+            "IO_LOC \"{port}\" {pin};\nIO_PORT \"{port}\" IO_TYPE={standard} PULL_MODE={pull};\n"
+        )
+    };
+    board.wires().into_iter().map(lines).collect()
+}
+
+fn any_pins(ports: &[String]) -> String {
+    ports.iter().zip(PLAIN_PINS).map(|(port, pin)| format!("IO_LOC \"{port}\" {pin};\n")).collect()
+}
+
+fn objection(board: &Board, wire: &Wire) -> Option<String> {
+    let owner = match wire.pin.as_str().parse() {
+        Ok(5..=8) => "JTAG",
+        Ok(9) => "RECONFIG_N",
+        Ok(52) if is_arora(board.device) => "the SSPI port",
+        Ok(53..=56) => "the SSPI port",
+        Ok(87 | 88) => "the mode pins",
+        _ => return None,
+    };
+    Some(format!("configures the FPGA ({owner}), and cannot be {}: choose another", wire.port))
+}
+
+fn packing(board: &Board, routed: &str, bitstream: &str) -> String {
+    let uses_flash_pins = board.wires().iter().any(|it| FLASH_PINS.contains(&it.pin.as_str()));
+    let freeing = if uses_flash_pins { " --mspi_as_gpio" } else { "" };
+    format!("-d {}{freeing} -o {bitstream} {routed}", die(board.device))
+}
+
+/// It is text, a command to a line: the sync word, and near the end the one that starts the FPGA.
+fn is_whole(bits: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bits);
+    text.lines().any(|line| line == "1010010111000011")
+        && text.lines().nth_back(2) == Some("00001000000000000000000000000000")
+}
+
+fn model(cell: &Cell) -> Option<String> {
+    let inputs = ["I0", "I1", "I2", "I3"].map(|port| cell.net_or(port, true));
+    match cell.kind() {
+        "GSR" => Some(String::new()),
+        "GOWIN_VCC" => Some(cell.drive("V", "1'b1")),
+        "GOWIN_GND" => Some(cell.drive("G", "1'b0")),
+        "IBUF" | "OBUF" | "BUFG" => Some(cell.drive("O", &cell.net("I")?)),
+        kind @ ("LUT1" | "LUT2" | "LUT3" | "LUT4") => {
+            let used = &inputs[..kind[3..].parse().ok()?];
+            Some(cell.drive("F", &routed::lookup(cell.number("INIT")?, used)))
+        }
+        "ALU" => adder(cell, &inputs),
+        "SP" => ram(cell, &[("", "")]),
+        "DP" => ram(cell, &[("A", "0"), ("B", "1")]),
+        kind => flip_flop(cell, kind.strip_prefix("DFF")?),
+    }
+}
+
+/// A LUT that says whether the carry passes. Its first four entries give the carry otherwise.
+fn adder(cell: &Cell, inputs: &[String]) -> Option<String> {
+    let table = match (cell.number("RAW_ALU_LUT"), cell.text("ALU_MODE")) {
+        (Some(table), _) => table,
+        (_, "C2L") => 0x0000,
+        (_, "ONE2C") => 0x000f,
+        _ => (cell.number("ALU_MODE")? == 2).then_some(0x609a)?,
+    };
+    let (passes, carry) = (routed::lookup(table, inputs), cell.net_or("CIN", false));
+    let onward = format!("{passes} ? {carry} : {}", routed::lookup(table, &inputs[..2]));
+    Some(cell.drive("SUM", &format!("{passes} ^ {carry}")) + &cell.drive("COUT", &onward))
+}
+
+/// `letters` follow DFF in its name: N for a falling edge, one for its reset, E for an enable.
+fn flip_flop(cell: &Cell, letters: &str) -> Option<String> {
+    let edge = if letters.starts_with('N') { "!" } else { "" };
+    let flip_flop = FlipFlop {
+        clock: format!("{edge}{}", cell.net("CLK")?),
+        enable: cell.net_or("CE", true),
+        reset: ["RESET", "SET", "CLEAR", "PRESET"].into_iter().find_map(|port| cell.net(port)),
+        is_asynchronous: letters.contains(['C', 'P']),
+        reset_value: letters.contains(['S', 'P']),
+        next: cell.net("D")?,
+    };
+    Some(flip_flop.verilog(cell))
+}
+
+/// Each of the `sides` is a letter in the names of its pins, and a digit in those of its settings.
+fn ram(cell: &Cell, sides: &[(&str, &str)]) -> Option<String> {
+    let port = |&(side, digit): &(&str, &str)| {
+        let pin = |name: &str| cell.net(&format!("{name}{side}"));
+        let bus = |name: &str, width| {
+            Vec::from_iter((0..width).map(|bit| cell.net_or(&format!("{name}{side}{bit}"), false)))
+        };
+        let setting = |name: &str| {
+            cell.number(&format!("{name}{digit}")).or(cell.number(&format!("{name}_{digit}")))
+        };
+        let (select, selected) = (routed::word(&bus("BLKSEL", 3)), setting("BLK_SEL")?);
+        (setting("READ_MODE")? == 0).then_some(RamPort {
+            width: setting("BIT_WIDTH")? as usize,
+            clock: pin("CLK")?,
+            enable: format!("{} && {select} == 3'd{selected}", pin("CE")?),
+            write: pin("WRE")?,
+            reset: pin("RESET")?,
+            address: bus("AD", 14),
+            data: bus("DI", 18),
+            output: format!("DO{side}"),
+            while_writing: match setting("WRITE_MODE")? {
+                0 => WhileWriting::Held,
+                1 => WhileWriting::New,
+                _ => WhileWriting::Old,
+            },
+        })
+    };
+    let ports: Vec<_> = sides.iter().map(port).collect::<Option<_>>()?;
+    let row_bits = if ports[0].width < 9 { 256 } else { 288 };
+    let contents = (0..64).flat_map(|row| cell.bits(&format!("INIT_RAM_{row:02X}"), row_bits));
+    routed::ram(cell, &ports, &Vec::from_iter(contents))
+}

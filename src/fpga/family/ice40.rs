@@ -1,0 +1,195 @@
+//! Lattice iCE40, through IceStorm.
+
+use super::{Family, OpenTools, Part, Toolchain, WayBack};
+use crate::error::Result;
+use crate::fpga::board::{Active, Board, Duty, Programmer, Wire};
+use crate::fpga::shell::TOP;
+use crate::support::files;
+use crate::tools::nextpnr::Vocabulary;
+use crate::tools::{Failure, Program, Tool, Workspace};
+use std::path::Path;
+
+pub static FAMILY: Family = Family {
+    name: "iCE40",
+    parts: &[
+        part("hx1k", 1280, PACKAGES_1K, ("tq144", 96)),
+        part("hx8k", 7680, PACKAGES_8K, ("ct256", 206)),
+        part("up5k", 5280, &["sg48", "uwg30"], ("sg48", 39)),
+        part("lp1k", 1280, PACKAGES_1K, ("cm121", 95)),
+        part("lp8k", 7680, PACKAGES_8K, ("cm225", 178)),
+    ],
+    // The shell reaches about 35 MHz on an UP5K.
+    fastest_game_mhz: 25.0,
+    clock_buffer: None,
+    constraint_file: "nimhdl_top.pcf",
+    constraints,
+    objection,
+    programmer: Programmer::Iceprog,
+    bitstream: "nimhdl_top.bin",
+    toolchain: Toolchain::Open(&OpenTools {
+        yosys: Tool::YOSYS,
+        library: LIBRARY,
+        synthesis: |_| "synth_ice40",
+        nextpnr: Tool::NEXTPNR_ICE40,
+        target: |device, package| format!("--{} --package {package}", device.part.code),
+        constraint_option: "--pcf ",
+        any_pins: None,
+        layout: Some(("--asc", "nimhdl_top.asc")),
+        vocabulary: Vocabulary {
+            lut: "SB_LUT4",
+            flip_flop: "SB_DFF",
+            logic_cells: &["ICESTORM_LC"],
+            ram: "ICESTORM_RAM",
+            absent_pin: "a pin named '",
+        },
+        packer: Tool::ICEPACK,
+        packing: |_, layout, bitstream| format!("{layout} {bitstream}"),
+        // The preamble, and the command that wakes the FPGA.
+        is_whole: |bits| {
+            bits.windows(4).any(|it| it == [0x7e, 0xaa, 0x99, 0x7e]) && bits.ends_with(&[1, 6, 0])
+        },
+        way_back: WayBack::Bitstream(to_verilog),
+    }),
+};
+
+pub const LIBRARY: &str = "+/ice40/cells_sim.v";
+/// A bitstream as text, and as Verilog.
+pub const UNPACKED: &str = "chip.asc";
+pub const DECOMPILED: &str = "chip.v";
+
+// Those that IceStorm has for each die.
+const PACKAGES_1K: &[&str] = &[
+    "cb81", "cb121", "cb132", "cm36", "cm49", "cm81", "cm121", "qn84", "swg16tr", "tq144", "vq100",
+];
+const PACKAGES_8K: &[&str] = &[
+    "bg121", "cb132", "cm81", "cm121", "cm225", "ct256", "bg121:4k", "cb132:4k", "cm81:4k",
+    "cm121:4k", "cm225:4k", "tq144:4k",
+];
+
+const fn part(
+    name: &'static str,
+    logic_cells: usize,
+    packages: &'static [&'static str],
+    bench: (&'static str, usize),
+) -> Part {
+    Part { name, code: name, logic_cells, packages, bench }
+}
+
+pub fn is_on(board: &Board) -> bool {
+    std::ptr::eq(board.device.family, &FAMILY)
+}
+
+/// An iCE40 has no pull-downs, and a pin's voltage is its bank's.
+fn constraints(board: &Board) -> String {
+    let line = |Wire { port, pin, duty, .. }| {
+        let pull = if duty == Duty::Sense(Active::High) { "-pullup yes " } else { "" };
+        format!("set_io {pull}{port} {pin}\n")
+    };
+    let mut lines = String::from_iter(board.wires().into_iter().map(line));
+    if board.halvings() > 0 {
+        lines += &format!("set_frequency clk {}\n", board.clock.mhz.mhz());
+    }
+    lines
+}
+
+/// The pins RGB0 to RGB2, as IceStorm's chip database places them, only sink current.
+fn objection(board: &Board, wire: &Wire) -> Option<String> {
+    let open_drain = match (board.device.name(), board.package.as_str()) {
+        ("up5k", "sg48") => ["39", "40", "41"],
+        ("up5k", "uwg30") => ["A5", "B5", "C5"],
+        _ => return None,
+    };
+    let Duty::Drive(job) = wire.duty else { return None };
+    open_drain.contains(&wire.pin.as_str()).then(|| {
+        format!(
+            "is an open-drain LED driver, which cannot drive {job} high: choose a pin other than \
+             {}, which suit only inputs and lights with active = \"low\"",
+            open_drain.join(", ")
+        )
+    })
+}
+
+fn to_verilog(board: &Board, bitstream: &Path, workspace: &Workspace) -> Result<Vec<String>> {
+    let (decompiler, yosys) = (Decompiler::find()?, Tool::YOSYS.find()?);
+    decompiler.unpack(&files::read(bitstream)?, workspace)??;
+    decompiler.decompile(board, &[], workspace)??;
+
+    // Block RAM is left as an instance, for which Yosys has the model.
+    let copy = ["-p", &format!("write_file cells.v {LIBRARY}")];
+    workspace.job(&yosys, &copy, "yosys.log").making(&["cells.v"]).run()?;
+    Ok(["-DNO_ICE40_DEFAULT_ASSIGNMENTS", DECOMPILED, "-v", "cells.v"].map(String::from).into())
+}
+
+pub struct Decompiler {
+    iceunpack: Program,
+    icebox_vlog: Program,
+}
+
+type Outcome<'a> = Result<std::result::Result<(), Failure<'a>>>;
+
+impl Decompiler {
+    pub fn find() -> Result<Self> {
+        Ok(Self { iceunpack: Tool::ICEUNPACK.find()?, icebox_vlog: Tool::ICEBOX_VLOG.find()? })
+    }
+
+    /// Writes `UNPACKED`.
+    pub fn unpack<'a>(&'a self, bits: &[u8], workspace: &'a Workspace) -> Outcome<'a> {
+        workspace.write("chip.bin", bits)?;
+        let unpack = workspace.job(&self.iceunpack, &["chip.bin", UNPACKED], "iceunpack.log");
+        unpack.making(&[UNPACKED]).finish()
+    }
+
+    /// Turns `UNPACKED` into `DECOMPILED`, which holds the module `TOP`.
+    pub fn decompile<'a>(
+        &'a self,
+        board: &Board,
+        options: &[&str],
+        workspace: &'a Workspace,
+    ) -> Outcome<'a> {
+        const LOG: &str = "icebox_vlog.log";
+        // From the board and not from the build, so that a design on the wrong pins does not work.
+        let pins = board.pins();
+        let constraints = pins.iter().map(|(port, pin)| format!("set_io {port} {pin}\n"));
+        workspace.write("chip.pcf", String::from_iter(constraints))?;
+        let fixed = ["-s", "-n", TOP, "-d", board.package.as_str(), "-p", "chip.pcf", UNPACKED];
+        let job = workspace.job(&self.icebox_vlog, &[options, &fixed].concat(), LOG);
+        let outcome = job.making(&[LOG]).finish()?;
+        if outcome.is_ok() {
+            let is_port = |name: &str| pins.contains_key(name);
+            workspace.write(DECOMPILED, mend(&workspace.read(LOG)?, is_port))?;
+        }
+        Ok(outcome)
+    }
+}
+
+/// icebox_vlog declares each port in the module's header and again in its body.
+fn mend(verilog: &str, is_port: impl Fn(&str) -> bool) -> String {
+    let mut lines = Vec::new();
+    let mut registers = Vec::new();
+    for line in verilog.lines().skip_while(|line| !line.starts_with("module ")) {
+        match line.trim_end_matches(';').split_once(' ') {
+            Some(("wire", names)) => lines.extend(
+                (names.split(", ").filter(|name| !is_port(name)))
+                    .map(|name| format!("wire {name};")),
+            ),
+            Some(("reg", zeroed)) => {
+                for name in zeroed.split(", ").map(|one| one.trim_end_matches(" = 0")) {
+                    match is_port(name) {
+                        true => registers.push(name),
+                        false => lines.push(format!("reg {name} = 0;")),
+                    }
+                }
+            }
+            _ => lines.push(line.to_owned()),
+        }
+    }
+    if let Some(header) = lines.first_mut() {
+        for port in registers {
+            for end in [',', ')'] {
+                let (wire, register) = (format!("output {port}"), format!("output reg {port} = 0"));
+                *header = header.replace(&format!("{wire}{end}"), &format!("{register}{end}"));
+            }
+        }
+    }
+    lines.join("\n") + "\n"
+}

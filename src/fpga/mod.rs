@@ -1,0 +1,17 @@
+//! FPGAs and boards: from a design to a bitstream that plays, real or emulated.
+
+pub mod board;
+pub mod build;
+mod clock;
+pub mod emulator;
+pub mod family;
+pub mod fit;
+pub mod folder;
+pub mod programmer;
+pub mod recipe;
+pub mod record;
+pub mod routed;
+pub mod shell;
+pub mod synth;
+
+pub use family::Device;

@@ -1,0 +1,220 @@
+//! Running a programmer, and reading what it says. Each of them exits with 0 after some failures.
+
+use super::board::{Board, Dfu, Loader, Programmer};
+use super::family::ice40;
+use crate::error::{Error, Result};
+use crate::tools::{Process, Program};
+use std::ffi::OsString;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{self, Path};
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// The arguments that load `bitstream`, with the user's `extra` ones. None picks a device by its
+/// USB description, which differs between batches of one board.
+pub fn arguments(
+    programmer: Programmer,
+    board: &Board,
+    extra: &[String],
+    bitstream: &Path,
+) -> Result<Vec<OsString>> {
+    let lacks = |example: &str| {
+        let name = programmer.tool().name;
+        Error::Input(format!("{name} needs a line in the board's file, like {name} = {example}"))
+    };
+    let (choices, before_file) = match (programmer, &board.loader) {
+        (Programmer::Iceprog | Programmer::Icesprog, _) if !ice40::is_on(board) => {
+            return Err(Error::Input(format!(
+                "{} is only for an iCE40: choose another programmer",
+                programmer.tool().name
+            )));
+        }
+        (Programmer::Iceprog | Programmer::Icesprog, _) => (vec![], None),
+        (Programmer::Tinyprog, _) => (vec![], Some("-p")),
+        (Programmer::DfuUtil, _) => {
+            // With no device named, it would write to whichever it finds.
+            let Dfu { device, alt } =
+                board.dfu.as_ref().ok_or_else(|| lacks("{ device = \"1d50:6146\", alt = 0 }"))?;
+            (vec![option("-d", Some(device)), option("-a", alt.as_ref())], Some("-D"))
+        }
+        (Programmer::OpenFpgaLoader, Some(Loader { board, cable })) => {
+            (vec![option("-b", board.as_ref()), option("-c", cable.as_ref())], None)
+        }
+        (Programmer::OpenFpgaLoader, None) if ice40::is_on(board) => {
+            (vec![option("-b", Some("ice40_generic"))], None)
+        }
+        (Programmer::OpenFpgaLoader, None) => {
+            return Err(lacks("{ board = \"ulx3s\" }, or { cable = \"ft2232\" }"));
+        }
+    };
+    let words = [choices.concat(), extra.into(), Vec::from_iter(before_file.map(String::from))];
+    // Absolute, so that it cannot be taken for an option.
+    let file = path::absolute(bitstream).unwrap_or(bitstream.into());
+    Ok(words.concat().into_iter().map(OsString::from).chain([file.into()]).collect())
+}
+
+fn option(flag: &str, value: Option<impl ToString>) -> Vec<String> {
+    value.map(|value| vec![flag.into(), value.to_string()]).unwrap_or_default()
+}
+
+/// Whether the game goes only to the FPGA's own memory, and is lost with its power.
+pub fn is_volatile(programmer: Programmer, board: &Board, extra: &[String]) -> bool {
+    let asks_for_flash = extra.iter().any(|word| word == "-f" || word == "--write-flash");
+    programmer == Programmer::OpenFpgaLoader && !ice40::is_on(board) && !asks_for_flash
+}
+
+/// What a programmer's words amount to.
+#[derive(Debug, PartialEq, Eq)]
+pub enum Account {
+    /// It wrote the bitstream, and saw the FPGA start.
+    Started,
+    /// It wrote the bitstream, and does not look at the FPGA.
+    Written,
+    /// It does not say that it wrote anything.
+    Unclear,
+    /// It wrote the bitstream, and the FPGA did not start.
+    NotStarted,
+    /// It printed its usage.
+    Idle,
+    /// The line that reports a failure.
+    Failed(String),
+}
+
+impl Account {
+    pub fn of(programmer: Programmer, said: &str) -> Self {
+        let lines = || said.split(['\r', '\n']).map(str::trim);
+        let has = |start: &str| lines().any(|line| line.starts_with(start));
+        if has("Usage:") || has("usage:") {
+            return Self::Idle;
+        }
+        // Its last word on the pin CDONE, which a configured FPGA drives high.
+        let (wrote, started) = match programmer {
+            Programmer::Iceprog => {
+                let level = lines().filter_map(|line| line.strip_prefix("cdone: ")).next_back();
+                (has("programming.."), level.map(|level| level == "high"))
+            }
+            Programmer::Icesprog => (has("write flash") && has("done"), None),
+            Programmer::OpenFpgaLoader => match said.rsplit_once("Wait for CDONE") {
+                Some((_, outcome)) => (said.contains("Parse file"), Some(outcome.contains("DONE"))),
+                // Through JTAG: the bar of a step that writes has filled.
+                None => {
+                    let steps = ["Loading", "Load SRAM", "Flash SRAM", "Writing", "write Flash"];
+                    let is_writing = |line: &str| steps.iter().any(|step| line.contains(step));
+                    (lines().any(|line| is_writing(line) && line.contains("100.00%")), None)
+                }
+            },
+            Programmer::DfuUtil => (has("Download done."), None),
+            Programmer::Tinyprog => (has("Success!"), None),
+        };
+        let is_complaint = |line: &&str| {
+            // That is how dfu-util says that all is well.
+            let line = line.to_lowercase().replace("no error condition", "");
+            let mut words = line.split([' ', '.', '!', ':', '\x1b']).map(without_colour);
+            words.any(|word| ["fail", "failed", "failure", "error"].contains(&word))
+        };
+        match (wrote, started, lines().find(is_complaint)) {
+            (true, Some(false), _) => Self::NotStarted,
+            (.., Some(line)) => Self::Failed(line.escape_debug().to_string()),
+            (true, Some(true), _) => Self::Started,
+            (true, None, _) => Self::Written,
+            (false, ..) => Self::Unclear,
+        }
+    }
+}
+
+/// Drops what is left of a colour's escape, such as `[31m`.
+fn without_colour(word: &str) -> &str {
+    word.strip_prefix('[').and_then(|rest| rest.split_once('m')).map_or(word, |(_, plain)| plain)
+}
+
+/// Runs it in the working folder, with all that it prints passed on to standard error.
+/// Returns those words, if it exits with 0.
+pub fn run(program: &Program, arguments: &[OsString], limit: Duration) -> Result<String> {
+    let started = Instant::now();
+    let run = || -> io::Result<_> {
+        let (mut words, pipe) = io::pipe()?;
+        let mut command = Command::new(&program.path);
+        command.args(arguments).stdout(pipe.try_clone()?).stderr(pipe);
+        // It may be a script in which sudo asks for a password.
+        let mut process = match io::stdin().is_terminal() {
+            true => Process::start_in_foreground(&mut command)?,
+            false => Process::start(command.stdin(Stdio::null()))?,
+        };
+        drop(command);
+        let listener = thread::spawn(move || {
+            let (mut said, mut piece) = (Vec::new(), [0; 4096]);
+            while let Ok(count @ 1..) = words.read(&mut piece) {
+                let _ = io::stderr().write_all(&piece[..count]);
+                said.extend(&piece[..count]);
+            }
+            String::from_utf8_lossy(&said).into_owned()
+        });
+        let status = process.wait(limit)?;
+        drop(process);
+        Ok(status.map(|status| (status, listener.join().unwrap_or_default())))
+    };
+    match run().map_err(|cause| program.cannot_run(&cause))? {
+        None => Err(program.tool.out_of_time(started.elapsed())),
+        Some((status, said)) if status.success() => Ok(said),
+        Some((status, _)) => Err(failed(program, &status.to_string())),
+    }
+}
+
+pub fn failed(program: &Program, how: &str) -> Error {
+    Error::Tool(format!(
+        "{} failed ({how}): check that the board is plugged in, that no terminal program has it \
+         open, and that you may use its USB device",
+        program.tool.name
+    ))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Account::*;
+    use super::Programmer::*;
+    use super::*;
+
+    #[test]
+    fn a_programmers_words_are_read_as_its_source_means_them() {
+        let failed = |line: &str| Failed(line.into());
+        let iceprog = "init..\ncdone: high\nreset..\ncdone: low\nprogramming..\nVERIFY OK\n";
+        let icesprog = "write flash (104090 (0x1969a) Bytes)\r\nwrite 0x00000000\r\n";
+        let loader = "Parse file DONE\nErasing: [====] 100.00%\nDone\n";
+        for (programmer, start, end, account) in [
+            (Iceprog, iceprog, "cdone: high\nBye.\n", Started),
+            (Iceprog, iceprog, "cdone: low\nBye.\n", NotStarted),
+            (Iceprog, "init..\ncdone: high\nreading..\n", "cdone: high\nBye.\n", Unclear),
+            (Iceprog, "Simple programming tool\n", "Usage: iceprog [-b|-n|-c] <input file>", Idle),
+            (Iceprog, "", "", Unclear),
+            (Icesprog, icesprog, "done\n", Written),
+            (
+                Icesprog,
+                icesprog,
+                " icelink_ram_write 0x0 failed.\ndone\n",
+                failed("icelink_ram_write 0x0 failed."),
+            ),
+            (Icesprog, "", "iCELink open fail!\n", failed("iCELink open fail!")),
+            (Icesprog, "probe chip\n", "done\n", Unclear),
+            (OpenFpgaLoader, loader, "Wait for CDONE DONE\n", Started),
+            (OpenFpgaLoader, loader, "Wait for CDONE FAIL\n", NotStarted),
+            (OpenFpgaLoader, loader, "Fail\nWait for CDONE DONE\n", failed("Fail")),
+            (OpenFpgaLoader, "", "Parse file FAIL\n", failed("Parse file FAIL")),
+            (OpenFpgaLoader, "Loading: [====] 100.00%\n", "Disable configuration: DONE\n", Written),
+            (OpenFpgaLoader, "Load SRAM: [====] 100.00%\n", "CRC check: Success\n", Written),
+            (
+                OpenFpgaLoader,
+                "Flash SRAM: 100.00%\n",
+                "CRC check : FAIL",
+                failed("CRC check : FAIL"),
+            ),
+            (OpenFpgaLoader, "Erasing: [====] 100.00%\n", "Writing: [== ] 50.00%", Unclear),
+            (DfuUtil, "status(0) = No error condition is present\n", "Download done.\n", Written),
+            (DfuUtil, "", "Error during download\n", failed("Error during download")),
+            (Tinyprog, "    Programming at addr 028000\n", "    Success!\n", Written),
+            (Tinyprog, "    Programming at addr 028000\n", "    Failure!\n", failed("Failure!")),
+        ] {
+            assert_eq!(Account::of(programmer, &format!("{start}{end}")), account, "{end}");
+        }
+    }
+}

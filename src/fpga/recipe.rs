@@ -1,0 +1,98 @@
+//! The commands of a build, and the script that repeats them without nimhdl.
+
+use super::board::Board;
+use super::family::{Family, OpenTools, VendorTool};
+use super::routed::ROUTED;
+use super::shell::TOP;
+use crate::support::template;
+use crate::tools::{Tool, nextpnr};
+use serde_json::json;
+
+pub const NETLIST: &str = "nimhdl_top.json";
+pub const REPORT: &str = "nextpnr-report.json";
+/// It becomes the bitstream only when it is whole.
+pub const DRAFT: &str = "nimhdl_top.packing";
+pub const YOSYS_LOG: &str = "yosys.log";
+pub const NEXTPNR_LOG: &str = "nextpnr.log";
+
+pub fn packer_log(tools: &OpenTools) -> String {
+    format!("{}.log", tools.packer.name)
+}
+
+/// The names of all that any family's tools write, the bitstreams aside.
+pub fn products() -> Vec<String> {
+    let mut names =
+        Vec::from([NETLIST, REPORT, ROUTED, DRAFT, YOSYS_LOG, NEXTPNR_LOG].map(Into::into));
+    for tools in Family::all().filter_map(Family::open_tools) {
+        names.push(packer_log(tools));
+        names.extend(tools.layout.map(|(_, file)| file.into()));
+    }
+    names
+}
+
+/// Yosys's command for a whole game. None of nimhdl's own RAMs has its output used after the clock
+/// in which the same address was written. One in the user's files, which alone are `.sv`, may.
+pub fn synthesis(board: &Board, tools: &OpenTools, verilog: &[String]) -> String {
+    let is_all_ours = verilog.iter().all(|name| !name.ends_with(".sv"));
+    let option = if is_all_ours { " -no-rw-check" } else { "" };
+    format!("{}{option} -top {TOP}", (tools.synthesis)(board.device))
+}
+
+/// Each tool's arguments. No word but Yosys's script needs quoting.
+pub struct Recipe {
+    pub synthesise: Vec<String>,
+    /// nextpnr's, for the cells alone and for the whole of its work.
+    pub count: Vec<String>,
+    pub place: Vec<String>,
+    /// What `place` writes for the packer.
+    pub layout: &'static str,
+    pub pack: Vec<String>,
+}
+
+impl Recipe {
+    pub fn new(board: &Board, tools: &OpenTools, verilog: &[String]) -> Self {
+        let script = format!("{}; {}", synthesis(board, tools, verilog), nextpnr::export(NETLIST));
+        let design = format!(
+            "{} --freq {} {}{} --json {NETLIST} --report {REPORT}",
+            (tools.target)(board.device, board.package.as_str()),
+            board.game_clock().mhz(),
+            tools.constraint_option,
+            board.device.family.constraint_file
+        );
+        let (option, layout) = match tools.layout {
+            Some((option, file)) => (format!("{option} {file}"), file),
+            None => (String::new(), ROUTED),
+        };
+        let words = |line: String| line.split_whitespace().map(String::from).collect();
+        Self {
+            synthesise: [&["-p".into(), script], verilog].concat(),
+            count: words(format!("{design} --pack-only")),
+            place: words(format!("{design} --write {ROUTED} {option}")),
+            layout,
+            pack: words((tools.packing)(board, layout, DRAFT)),
+        }
+    }
+
+    /// `programs` are the names under which Yosys, nextpnr and the packer are on PATH.
+    pub fn script(&self, board: &Board, tools: &OpenTools, programs: [String; 3]) -> String {
+        let run = |tool: Tool, program: &str| format!("\"${{{}:-{program}}}\"", tool.variable);
+        let values = json!({
+            "yosys": run(tools.yosys, &programs[0]),
+            "nextpnr": run(tools.nextpnr, &programs[1]),
+            "packer": run(tools.packer, &programs[2]),
+            "script": self.synthesise[1],
+            "sources": self.synthesise[2..].join(" \\\n    "),
+            "place": self.place.join(" "),
+            "pack": self.pack.join(" "),
+            "passed_on": ([NETLIST, self.layout, DRAFT].join(" ")),
+            "draft": DRAFT,
+            "bitstream": board.device.family.bitstream,
+            "vendor": false,
+        });
+        template::render(include_str!("rebuild.sh.tera"), &values)
+    }
+}
+
+pub fn vendor_script(vendor: &VendorTool) -> String {
+    template::render(include_str!("rebuild.sh.tera"), &json!({"vendor": vendor.command}))
+}

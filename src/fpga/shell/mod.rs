@@ -1,0 +1,113 @@
+//! The game around a core, on one board: all the sources of a bitstream.
+
+mod parts;
+mod top;
+
+use super::board::Board;
+use crate::design::Design;
+use crate::error::{Error, Result};
+use crate::game::Game;
+use crate::nim::largest;
+use crate::spec::Spec;
+
+pub const TOP: &str = "nimhdl_top";
+const PARTS: &str = "nimhdl_parts.v";
+pub const MOST_BITS: usize = 16;
+pub const MOST_HEAPS: usize = 256;
+
+macro_rules! embedded {
+    ($($name:literal),*) => { [$(($name, include_str!(concat!("rtl/", $name)))),*] };
+}
+
+const RTL: [(&str, &str); 9] = embedded!(
+    "nimhdl_codes.vh",
+    "nimhdl_shell.v",
+    "nimhdl_editor.v",
+    "nimhdl_parser.v",
+    "nimhdl_referee.v",
+    "nimhdl_printer.v",
+    "nimhdl_decimal.v",
+    "nimhdl_panel.v",
+    "nimhdl_digit.v"
+);
+
+/// A game that the shell can hold.
+#[derive(Clone, Debug)]
+pub struct Shell {
+    board: Board,
+    spec: Spec,
+    position: Vec<u64>,
+    buttons: bool,
+}
+
+impl Shell {
+    /// The buttons work if they are `wanted` and the board can show a game of this size.
+    pub fn new(board: &Board, spec: &Spec, position: Option<&[u64]>, wanted: bool) -> Result<Self> {
+        let (bits, heaps) = (spec.bits(), spec.heaps());
+        if bits > MOST_BITS || heaps > MOST_HEAPS {
+            return Err(Error::Input(format!(
+                "this game needs B = {bits} and N = {heaps}, but a board holds up to {MOST_HEAPS} \
+                 heaps of {} stones (B = {MOST_BITS}); `nimhdl play` and `nimhdl gen` take more",
+                largest(MOST_BITS)
+            )));
+        }
+        if spec.name().starts_with("nimhdl_") {
+            return Err(Error::Input(
+                "names that begin with nimhdl_ are the shell's: choose another --name".into(),
+            ));
+        }
+        board.check_pins()?;
+        let position = Game::new(spec, position)?.heaps().to_vec();
+        let shown = board.panel().is_some_and(|panel| bits <= panel.bits && heaps <= panel.heaps);
+        Ok(Self { board: board.clone(), spec: spec.clone(), position, buttons: wanted && shown })
+    }
+
+    /// The same game with another core.
+    pub fn around(&self, spec: Spec) -> Self {
+        Self { spec, ..self.clone() }
+    }
+
+    pub fn board(&self) -> &Board {
+        &self.board
+    }
+
+    pub fn spec(&self) -> &Spec {
+        &self.spec
+    }
+
+    pub fn position(&self) -> &[u64] {
+        &self.position
+    }
+
+    pub fn has_buttons(&self) -> bool {
+        self.buttons
+    }
+
+    /// Room for a `new` with N full heaps, each after a comma and a space.
+    fn line_bits(&self) -> u32 {
+        let heap = ", ".len() + self.spec.largest_heap().to_string().len();
+        (self.spec.heaps() * heap + "new".len()).max(64).ilog2() + 1
+    }
+
+    /// Each file's name and text: the Verilog, all that it includes, and the constraints.
+    pub fn sources(&self, core: &Design) -> Vec<(String, String)> {
+        let family = self.board.device.family;
+        let mut sources = vec![
+            (format!("{TOP}.v"), top::verilog(self, core)),
+            (family.constraint_file.into(), (family.constraints)(&self.board)),
+            (PARTS.into(), parts::verilog(self.board.game_clock())),
+        ];
+        sources.extend(core.files());
+        sources.extend(RTL.map(|(name, text)| (name.into(), text.into())));
+        sources
+    }
+
+    /// The names of those that a tool is given to read.
+    pub fn verilog_files(core: &Design) -> Vec<String> {
+        let mut names = vec![format!("{TOP}.v")];
+        names.extend(core.sources.iter().map(|(name, _)| name.clone()));
+        let shell = [PARTS].into_iter().chain(RTL.map(|(name, _)| name));
+        names.extend(shell.filter(|name| name.ends_with(".v")).map(String::from));
+        names
+    }
+}

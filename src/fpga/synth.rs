@@ -1,0 +1,123 @@
+//! Area and clock of a core alone, by the stock flow.
+
+use super::Device;
+use super::family::Part;
+use crate::core::Core;
+use crate::design::{Design, OuterPort};
+use crate::error::{Error, Result};
+use crate::support::template;
+use crate::tools::Workspace;
+use crate::tools::nextpnr::{self, Usage};
+use serde::Serialize;
+use serde_json::json;
+use std::collections::HashMap;
+
+#[derive(Serialize)]
+pub struct Synthesis {
+    #[serde(flatten)]
+    pub usage: Usage,
+    /// The ports outnumber the pins, and the figures include shift registers for them.
+    pub ports_shifted: bool,
+}
+
+/// Refuses at once what Yosys would take minutes to find too large.
+pub fn check_room(core: &Core, device: Device) -> Result<()> {
+    let (needed, &Part { name, logic_cells, .. }) = (core.state_bits(), device.part);
+    if needed > logic_cells {
+        return Err(Error::Failed(format!(
+            "the core's flip-flops alone need {needed} logic cells, {} more than the {name} has: \
+             try --variant replay, a lower --B or --N, or a larger --device",
+            needed - logic_cells
+        )));
+    }
+    Ok(())
+}
+
+/// Places the core `seeds` times, and reports the median clock. `announce` hears of each step.
+pub fn synthesise(
+    design: &Design,
+    device: Device,
+    seeds: usize,
+    announce: impl Fn(&str),
+) -> Result<Synthesis> {
+    let tools = device.open_tools()?;
+    let (yosys, nextpnr) = (tools.yosys.find()?, tools.nextpnr.find()?);
+    let &Part { name, bench: (package, pins), .. } = device.part;
+    let workspace = Workspace::temporary()?;
+    let Wrapper { verilog, ports, ports_shifted } = registered(design, pins);
+    workspace.write("sim-registered.v", verilog)?;
+    let mut target = (tools.target)(device, package);
+    if let Some(any_pins) = tools.any_pins {
+        workspace.write(device.family.constraint_file, any_pins(&ports))?;
+        target += &format!(" {}{}", tools.constraint_option, device.family.constraint_file);
+    }
+
+    announce("synthesising with Yosys");
+    if !design.is_generated() {
+        design.inspect(&workspace, &yosys, tools.library)?;
+    }
+    let script = format!(
+        "{}; read_verilog -defer sim-registered.v; {} -top {}_registered; {}",
+        design.read_in_yosys(&workspace)?,
+        (tools.synthesis)(device),
+        design.spec.name(),
+        nextpnr::export("net.json")
+    );
+    let synthesis = workspace.job(&yosys, &["-p", &script], "yosys.log").making(&["net.json"]);
+    synthesis.finish()?.map_err(|failure| design.blame(&workspace, failure))?;
+
+    let place = |how: &str| {
+        let arguments = format!("{target} --json net.json --report report.json {how}");
+        let job = workspace.job(&nextpnr, &Vec::from_iter(arguments.split(' ')), "nextpnr.log");
+        job.making(&["report.json"]).run()?;
+        Usage::read(&workspace, "net.json", "report.json", &tools.vocabulary)
+    };
+    let packed = place("--pack-only")?;
+    let (needed, available) = (packed.logic_cells, packed.logic_cells_available);
+    if needed > available {
+        return Err(Error::Failed(format!(
+            "the core needs {needed} logic cells, {} more than the {name} has: \
+             try --style tuned, a lower --B or --N, or a larger --device",
+            needed - available
+        )));
+    }
+    let mut placed = Vec::new();
+    for seed in 1..=seeds {
+        announce(&format!("placing with nextpnr, seed {seed} of {seeds}"));
+        placed.push(place(&format!("--seed {seed} --timing-allow-fail"))?);
+    }
+    let clock = |usage: &Usage| usage.fmax_mhz.unwrap_or(0.0);
+    placed.sort_by(|a, b| clock(a).total_cmp(&clock(b)));
+    Ok(Synthesis { usage: placed[(seeds - 1) / 2], ports_shifted })
+}
+
+struct Wrapper {
+    verilog: String,
+    /// Each bit's name, the clock first.
+    ports: Vec<String>,
+    ports_shifted: bool,
+}
+
+fn registered(design: &Design, pins: usize) -> Wrapper {
+    let (mut inputs, mut outputs, mut signals) = (0, 0, HashMap::new());
+    for OuterPort { name, is_input, width } in design.outer_ports().into_iter().skip(1) {
+        let (side, bits) = if is_input { ("q", &mut inputs) } else { ("d", &mut outputs) };
+        signals.insert(name, format!("{side}[{bits}+:{width}]"));
+        *bits += width;
+    }
+    let shifted = 1 + inputs + outputs > pins;
+    let values = json!({
+        "name": design.spec.name(),
+        "core": design.outer_instance(|port| signals.get(port).map_or("clk".into(), String::clone)),
+        "inputs": inputs,
+        "outputs": outputs,
+        "shifted": shifted,
+    });
+    let verilog = template::render(include_str!("registered.v.tera"), &values);
+    let bits = |name: &str, width| Vec::from_iter((0..width).map(|bit| format!("{name}[{bit}]")));
+    let ports = match shifted {
+        true => ["clk", "i", "capture", "o"].map(String::from).into(),
+        false => [vec!["clk".into()], bits("i", inputs), bits("o", outputs)].concat(),
+    };
+    Wrapper { verilog, ports, ports_shifted: shifted }
+}

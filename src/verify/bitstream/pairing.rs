@@ -1,0 +1,60 @@
+//! Which block RAM of a bitstream is which of the Verilog.
+//!
+//! Any one-to-one pairing of equal RAMs is sound. A wrong one only makes the proof fail.
+
+use super::circuit::Settings;
+use crate::fpga::routed::Netlist;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Each takes ABC some seconds.
+const MOST_GUESSES: usize = 120;
+
+type Rams = BTreeMap<String, Settings>;
+/// For each RAM, its name in the Verilog and in the bitstream.
+type Pairing = Vec<(String, String)>;
+
+pub enum Pairings {
+    /// This RAM has no equal on the other side.
+    None(String),
+    /// They lie where the build put them.
+    AsPlaced(Pairing),
+    /// The bitstream was placed some other way.
+    Guessed(Vec<Pairing>),
+}
+
+impl Pairings {
+    pub fn of(reference: &Rams, chip: &Rams, placed: &Netlist) -> Self {
+        let count = |rams: &Rams, like: &Settings| rams.values().filter(|it| *it == like).count();
+        let mut all = reference.iter().chain(chip);
+        if let Some((ram, _)) = all.find(|(_, it)| count(reference, it) != count(chip, it)) {
+            return Self::None(ram.clone());
+        }
+        match as_placed(reference, chip, placed) {
+            Some(pairing) => Self::AsPlaced(pairing),
+            None => Self::Guessed(guesses(reference, chip)),
+        }
+    }
+}
+
+fn as_placed(reference: &Rams, chip: &Rams, placed: &Netlist) -> Option<Pairing> {
+    let pair = |(ram, settings): (&String, &Settings)| {
+        // nextpnr's X3/Y11/ram is IceStorm's ram40_3_11.
+        let place = placed.place_of(&format!("{ram}_RAM"))?.strip_suffix("/ram")?;
+        let twin = place.replace('X', "ram40_").replace("/Y", "_");
+        (chip.get(&twin)? == settings).then_some((ram.clone(), twin))
+    };
+    let pairing: Pairing = reference.iter().map(pair).collect::<Option<_>>()?;
+    let twins = BTreeSet::from_iter(pairing.iter().map(|(_, twin)| twin));
+    (twins.len() == chip.len()).then_some(pairing)
+}
+
+fn guesses(reference: &Rams, chip: &Rams) -> Vec<Pairing> {
+    reference.iter().fold(vec![Vec::new()], |begun, (ram, settings)| {
+        let equals = chip.iter().filter(|(_, other)| *other == settings).map(|(twin, _)| twin);
+        let longer = begun.iter().flat_map(|pairing: &Pairing| {
+            let free = equals.clone().filter(|&twin| pairing.iter().all(|(_, it)| it != twin));
+            free.map(|twin| [&pairing[..], &[(ram.clone(), twin.clone())]].concat())
+        });
+        longer.take(MOST_GUESSES).collect()
+    })
+}

@@ -1,0 +1,176 @@
+//! The Verilog against the model, in a real simulator.
+
+mod bench;
+pub mod bus;
+mod player;
+mod waking;
+
+pub use bench::{Bench, Simulator};
+pub use player::Player;
+
+use crate::check::{Coverage, Mismatch, Stream, shrink};
+use crate::design::Design;
+use crate::error::Result;
+use crate::interface::Port;
+use crate::nim::Token;
+use crate::trace::Waves;
+use crate::verify::explain::{self, Advice, Sample, Terms, Trace};
+use bench::Fill;
+use rayon::prelude::*;
+use std::iter::{repeat_n, zip};
+
+/// A difference, and the trace that leads to it.
+pub struct Failure {
+    pub mismatch: Mismatch,
+    /// What is wrong, in the terms of Nim.
+    pub lesson: Vec<String>,
+    pub advice: Option<Advice>,
+    pub vcd: Vec<u8>,
+}
+
+pub type Verdict = std::result::Result<Coverage, Failure>;
+
+/// What was reached, and the first mismatch with the fill that shows it.
+type Outcome = (Coverage, Option<(Mismatch, Fill)>);
+
+/// Tokens for one run of the simulator, which bounds the memory that a long check takes.
+const TOKENS_PER_RUN: u64 = 1 << 18;
+/// The same on every machine, since the streams depend on it.
+const RUNS_AT_ONCE: u64 = 2;
+
+/// Under Verilator, a user's module plays every token with zeros, ones and random bits for its
+/// unknown values, and the first tokens with this many fills in all.
+const FILLS: Fill = 32;
+const RANDOM: Fill = 2;
+const TOKENS_PER_FURTHER_FILL: usize = 1024;
+/// The run that advice on other flags is drawn from has about this many decisions.
+const DECISIONS_FOR_ADVICE: usize = 100;
+
+impl Bench<'_> {
+    /// Plays at least `tokens` tokens of seeded streams, each from power-up.
+    pub fn explore(&self, tokens: u64, seed: u64) -> Result<Verdict> {
+        let (coverage, found) = self.search(tokens, seed)?;
+        let Some((found, fill)) = found else { return Ok(Ok(coverage)) };
+        let replay =
+            |tokens: &[Token]| self.compare(tokens, fill, &mut Coverage::default()).ok()?;
+        self.failure(shrink(found, replay), fill).map(Err)
+    }
+
+    /// The same, as far as the first mismatch, which is left as it was found.
+    pub fn search(&self, tokens: u64, seed: u64) -> Result<Outcome> {
+        let spec = &self.design.spec;
+        let decision = (spec.passes() * (Stream::rows_per_board(spec) + 1)) as u64;
+        let (mut coverage, mut played) = (Coverage::default(), 0);
+        while coverage.tokens < tokens || coverage.sums == 0 {
+            let left = tokens.saturating_sub(coverage.tokens);
+            // The last runs are short, yet long enough to end a decision.
+            let length = left.div_ceil(RUNS_AT_ONCE).min(TOKENS_PER_RUN).max(2 * decision);
+            let numbers = played..played + left.div_ceil(length).clamp(1, RUNS_AT_ONCE);
+            played = numbers.end;
+            let play = |number| self.play(Stream::new(spec, seed, number), length as usize);
+            // In order, so that the same mismatch is reported whichever run ends first.
+            for outcome in numbers.into_par_iter().map(play).collect::<Vec<_>>() {
+                let (reached, found) = outcome?;
+                coverage = coverage.merge(reached);
+                if found.is_some() {
+                    return Ok((coverage, found));
+                }
+            }
+        }
+        Ok((coverage, None))
+    }
+
+    fn play(&self, mut stream: Stream, length: usize) -> Result<Outcome> {
+        let (tokens, mut coverage) =
+            (Vec::from_iter(stream.by_ref().take(length)), Coverage::default());
+        coverage.count_stream(&stream);
+        let found = self.compare_each_fill(&tokens, &mut coverage)?;
+        Ok((coverage, found))
+    }
+
+    /// Plays `tokens` from power-up, and then drains the pipeline.
+    pub fn replay(&self, tokens: &[Token]) -> Result<Verdict> {
+        let drain = repeat_n(Token::IDLE, self.design.interface.latency);
+        let tokens: Vec<_> = tokens.iter().copied().chain(drain).collect();
+        let mut coverage = Coverage::default();
+        match self.compare_each_fill(&tokens, &mut coverage)? {
+            Some((found, fill)) => self.failure(found, fill).map(Err),
+            None => Ok(Ok(coverage)),
+        }
+    }
+
+    fn compare_each_fill(
+        &self,
+        tokens: &[Token],
+        coverage: &mut Coverage,
+    ) -> Result<Option<(Mismatch, Fill)>> {
+        let is_one_enough = self.simulator == Simulator::Icarus || self.design.is_generated();
+        for fill in if is_one_enough { RANDOM..RANDOM + 1 } else { 0..FILLS } {
+            let most = if fill > RANDOM { TOKENS_PER_FURTHER_FILL } else { usize::MAX };
+            let counted = if fill == RANDOM { &mut *coverage } else { &mut Coverage::default() };
+            if let Some(found) = self.compare(&tokens[..tokens.len().min(most)], fill, counted)? {
+                return Ok(Some((found, fill)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn compare(
+        &self,
+        tokens: &[Token],
+        fill: Fill,
+        coverage: &mut Coverage,
+    ) -> Result<Option<Mismatch>> {
+        let (terms, samples) = (Terms::of(self.design), self.simulate(tokens, fill)?);
+        let expected = terms.expected(tokens, &samples);
+        let mut clocks = zip(zip(tokens, &samples), expected).enumerate();
+        Ok(clocks.find_map(|(clock, ((&token, sample), expected))| {
+            coverage.count(token, expected.as_ref());
+            let difference = terms
+                .interface
+                .first_difference(&Port::ALL, &expected?, |port| sample[port as usize])?;
+            Some(Mismatch::new(&tokens[..=clock], difference))
+        }))
+    }
+
+    fn failure(&self, mismatch: Mismatch, fill: Fill) -> Result<Failure> {
+        let (terms, tokens) = (Terms::of(self.design), &mismatch.tokens);
+        let samples = self.simulate(tokens, fill)?;
+        let expected = terms.expected(tokens, &samples).last().flatten().unwrap_or_default();
+        let lesson = explain::lesson(&terms, &mismatch, &samples, &expected);
+        let vcd = vcd(self.design, tokens, &samples);
+        let failing = Trace { tokens: tokens.clone(), samples, is_scrambled: false };
+        let port = explain::port_of(&mismatch).filter(|_| !self.design.is_generated());
+        let advice =
+            port.and_then(|port| Advice::seek(&terms, &[failing, self.trial(fill)?], port));
+        Ok(Failure { mismatch, lesson, advice, vcd })
+    }
+
+    /// A run that begins with a reset, unless the module does not get through it.
+    fn trial(&self, fill: Fill) -> Option<Trace> {
+        let spec = &self.design.spec;
+        let decision = spec.passes() * (Stream::rows_per_board(spec) + 1);
+        let length =
+            (DECISIONS_FOR_ADVICE * decision).min(self.simulator.usual_tokens(spec) as usize);
+        let stream = Stream::new(spec, 0, 0).take(length.max(4 * decision));
+        let tokens = Vec::from_iter([Token::RESET].into_iter().chain(stream));
+        Some(Trace { samples: self.simulate(&tokens, fill).ok()?, tokens, is_scrambled: false })
+    }
+}
+
+/// Each port beside what it should be, which is unknown where anything will do.
+pub fn vcd(design: &Design, tokens: &[Token], samples: &[Sample]) -> Vec<u8> {
+    let (interface, terms) = (design.interface, Terms::of(design));
+    let names = |port: Port| [port.name().into(), format!("expected_{}", port.name())];
+    let signals =
+        interface.outputs().flat_map(|port| names(port).map(|name| (name, interface.width(port))));
+    let mut waves = Waves::new(&design.spec, signals);
+    for ((&token, sample), expected) in zip(zip(tokens, samples), terms.expected(tokens, samples)) {
+        let required = |port| interface.required(port, &expected?);
+        waves.clock(
+            token,
+            interface.outputs().flat_map(|port| [sample[port as usize], required(port)]),
+        );
+    }
+    waves.finish()
+}

@@ -1,0 +1,69 @@
+//! A user's module as a player. It is held to the rules of Nim, and to no strategy.
+
+use super::{Bench, RANDOM};
+use crate::error::{Error, Result};
+use crate::interface::Port;
+use crate::nim::{Decision, Token};
+use crate::spec::Spec;
+use crate::verify::explain::{self, Sample};
+use std::iter::repeat_n;
+
+/// After a separator: the longest latency that a module may have.
+const MOST_CLOCKS: usize = 64;
+
+pub struct Player<'a> {
+    bench: Bench<'a>,
+    /// All that the module has been sent. Each turn plays it again, so nothing is forgotten that
+    /// the module should have cleared.
+    history: Vec<Token>,
+}
+
+impl<'a> Player<'a> {
+    /// A port of the wrong width is refused here, before the game begins.
+    pub fn new(bench: Bench<'a>) -> Result<Self> {
+        let player = Self { bench: bench.with_short_clock_limit(), history: vec![Token::RESET] };
+        player.bench.simulate(&player.history, RANDOM)?;
+        Ok(player)
+    }
+
+    pub fn spec(&self) -> &Spec {
+        &self.bench.design.spec
+    }
+
+    /// A legal move, unless no stone is left.
+    pub fn decide(&mut self, heaps: &[u64]) -> Result<Decision> {
+        if heaps.iter().all(|&heap| heap == 0) {
+            return Ok(Decision::NoMove);
+        }
+        let (design, position) = (self.bench.design, explain::listed(heaps));
+        self.history.extend(design.spec.tokens_for(heaps));
+        let due = self.history.len() - 1 + design.interface.latency;
+        self.history.extend(repeat_n(Token::IDLE, MOST_CLOCKS));
+        let samples = self.bench.simulate(&self.history, RANDOM)?;
+
+        let is_answer = |sample: &Sample| sample[Port::MoveValid as usize] != Some(0);
+        let clock = (due..samples.len()).find(|&clock| is_answer(&samples[clock]));
+        let fault = match clock.map(|clock| (clock, &samples[clock])) {
+            None => format!("from {position} it does not answer within {MOST_CLOCKS} clocks"),
+            Some((clock, sample)) => {
+                let strobes = [Port::MoveValid, Port::MoveFound].map(|port| sample[port as usize]);
+                match (strobes, explain::move_in(sample)) {
+                    ([Some(1), Some(0)], _) => format!("from {position} it finds no move"),
+                    ([Some(1), Some(1)], Some(made)) => match explain::illegality(heaps, made) {
+                        Some(illegal) => illegal,
+                        None => {
+                            self.history.truncate(clock + 1);
+                            return Ok(Decision::Play(made));
+                        }
+                    },
+                    _ => format!("from {position} its answer holds an x"),
+                }
+            }
+        };
+        Err(Error::Failed(format!(
+            "the game ends, since {} breaks the rules: {fault}\n  `nimhdl prove` with the same \
+             --rtl flags finds the shortest stream that shows a fault",
+            design.spec.name()
+        )))
+    }
+}

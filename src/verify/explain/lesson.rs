@@ -1,0 +1,200 @@
+//! A wrong output in the terms of Nim: the position, the move, and why it will not do.
+
+use super::{Sample, Terms, move_in};
+use crate::check::Mismatch;
+use crate::interface::Port;
+use crate::nim::rules::{self, Flaw};
+use crate::nim::{Decision, Kind, Move, Output, Rules, Token, nim_sum};
+
+/// More would bury the message.
+const MOST_HEAPS_SHOWN: usize = 32;
+
+pub fn listed(heaps: &[u64]) -> String {
+    match heaps.len() {
+        0 => "a pass without rows".into(),
+        1..=MOST_HEAPS_SHOWN => Vec::from_iter(heaps.iter().map(u64::to_string)).join(","),
+        count => format!("a position of {count} heaps"),
+    }
+}
+
+/// The port that differs.
+pub fn port_of(mismatch: &Mismatch) -> Option<Port> {
+    Port::ALL.into_iter().find(|port| port.name() == mismatch.difference.signal)
+}
+
+/// Why the last of `samples` is wrong, in a line or two.
+pub fn lesson(
+    terms: &Terms,
+    mismatch: &Mismatch,
+    samples: &[Sample],
+    expected: &Output,
+) -> Vec<String> {
+    let (Some(port), Some(sample)) = (port_of(mismatch), samples.last()) else { return Vec::new() };
+    let tokens = &mismatch.tokens;
+    let mut lines = wrong_output(terms, tokens, sample, expected, port);
+    let is_meanwhile = |clock| clock + terms.interface.latency >= tokens.len();
+    if !expected.is_quiet() && terms.breaches(tokens).any(is_meanwhile) {
+        lines.push(
+            "a row or separator too many must not spoil the answer that is on its way: ignore it"
+                .into(),
+        );
+    }
+    lines
+}
+
+fn wrong_output(
+    terms: &Terms,
+    tokens: &[Token],
+    sample: &Sample,
+    expected: &Output,
+    port: Port,
+) -> Vec<String> {
+    let heaps = terms.answered(tokens);
+    let (position, sum) = (listed(&heaps), nim_sum(&heaps));
+    let Some(said) = sample[port as usize] else {
+        return vec![format!(
+            "{} comes from an x: a register that was never set, an undriven wire, or an index \
+             out of range",
+            port.name()
+        )];
+    };
+    match (port, expected.decision, move_in(sample)) {
+        (Port::SumValid | Port::MoveValid, ..) => strobe(terms, tokens, port, said),
+        (Port::Sum, ..) => vec![format!("the nim-sum of {position} is {sum}, and it says {said}")],
+        (Port::DiffKnown, ..) => {
+            vec!["diff_known must say whether there was an earlier sum since the last reset".into()]
+        }
+        (Port::Diff, ..) => {
+            let earlier = sum ^ expected.diff.unwrap_or(0);
+            vec![format!("diff must be the XOR of this sum, {sum}, and the one before, {earlier}")]
+        }
+        (Port::MoveFound, Some(Decision::NoMove), _) => {
+            vec!["every heap is empty, and yet it finds a move".into()]
+        }
+        (Port::MoveFound, ..) if rules::is_lost(&heaps, terms.spec.rules()) => {
+            vec![format!("from {position} it finds no move, but even a lost game is played on")]
+        }
+        (Port::MoveFound, ..) => vec![format!("from {position} it finds no move")],
+        // Off the protocol, a certified core's move may be in a heap that an earlier pass left.
+        (_, Some(Decision::Play(right)), Some(made))
+            if matches!(rules::flaw(&heaps, Rules::Normal, right), None | Some(Flaw::Loses)) =>
+        {
+            wrong_move(&heaps, terms.spec.rules(), made, right)
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn strobe(terms: &Terms, tokens: &[Token], port: Port, said: u64) -> Vec<String> {
+    let latency = terms.interface.latency;
+    let separator = match (terms.spec.passes(), port) {
+        (1, _) => "a separator",
+        (_, Port::SumValid) => "the first pass's separator",
+        _ => "the second pass's separator",
+    };
+    let when = match latency {
+        0 => format!("in the very clock of {separator}"),
+        1 => format!("one clock after {separator}"),
+        _ => format!("{latency} clocks after {separator}"),
+    };
+    let mut lines = vec![format!("{} must be high {when}, and in no other", port.name())];
+    if said == 0 && tokens.iter().rev().take(latency).any(|token| token.resets()) {
+        lines.push(
+            "a reset must not cancel the answer to an earlier separator, as an asynchronous reset \
+             of the output registers does"
+                .into(),
+        );
+    }
+    lines
+}
+
+/// What is illegal about a move, if anything is.
+pub fn illegality(heaps: &[u64], made: Move) -> Option<String> {
+    let (position, Move { heap, size }) = (listed(heaps), made);
+    Some(match rules::flaw(heaps, Rules::Normal, made)? {
+        Flaw::NoSuchHeap => {
+            format!(
+                "from {position} it moves in heap {heap}, but the last is heap {}",
+                heaps.len() - 1
+            )
+        }
+        Flaw::NotSmaller => format!(
+            "from {position} it sets heap {heap} from {} to {size}, but a move must take stones",
+            heaps[heap]
+        ),
+        Flaw::Loses => return None,
+    })
+}
+
+fn wrong_move(heaps: &[u64], rules: Rules, made: Move, right: Move) -> Vec<String> {
+    let taking = |Move { heap, size }| format!("{} from heap {heap}", heaps[heap] - size);
+    let outcome = |played: Move| {
+        let left = rules::after(heaps, played);
+        match (rules::is_endgame(&left, rules), nim_sum(&left)) {
+            (true, 0) => format!("{}, an even number of single stones", listed(&left)),
+            (true, _) => format!("{}, an odd number of single stones", listed(&left)),
+            (false, sum) => format!("{} with nim-sum {sum}", listed(&left)),
+        }
+    };
+    let is_lost = rules::is_lost(heaps, rules);
+    let better = match is_lost {
+        true => format!("no move wins here, and the specified one takes {}", taking(right)),
+        false => format!("taking {} leaves {}, and wins", taking(right), outcome(right)),
+    };
+    if let Some(illegal) = illegality(heaps, made) {
+        return vec![illegal, better];
+    }
+    let took = format!("from {} it takes {}", listed(heaps), taking(made));
+    match rules::flaw(heaps, rules, made) {
+        Some(_) => {
+            vec![format!("{took} and leaves {}, so its opponent wins", outcome(made)), better]
+        }
+        None if is_lost => vec![format!("{took}, which is legal"), better],
+        None => vec![
+            format!("{took}, which wins"),
+            format!("the specified move is in the first heap that will do: {}", taking(right)),
+        ],
+    }
+}
+
+/// For a position that is answered rightly on its own: what else `tokens` hold.
+pub fn history(terms: &Terms, tokens: &[Token]) -> Option<String> {
+    let opening = usize::from(terms.spec.needs_reset());
+    let before = tokens.get(opening..tokens.len().saturating_sub(terms.interface.latency))?;
+    let count = |kind| before.iter().filter(|token| token.kind == kind).count();
+    let causes = [
+        (count(Kind::Sep) > terms.spec.passes(), "an earlier position"),
+        (count(Kind::Reset) + count(Kind::ResetWithSep) > 0, "a reset"),
+        (tokens.iter().any(|token| token.kind == Kind::ResetWithRow), "a reset that meets a row"),
+        (count(Kind::Idle) > 0, "an idle clock"),
+        (tokens.iter().any(|it| it.kind != Kind::Row && it.data != 0), "tok_data without tok_row"),
+    ];
+    let causes = Vec::from_iter(causes.iter().filter(|(is_there, _)| *is_there).map(|it| it.1));
+    (!causes.is_empty()).then(|| {
+        format!(
+            "on its own that position is answered rightly: the fault needs {}",
+            causes.join(" and ")
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::design::Moves;
+    use crate::spec::{Spec, Variant};
+
+    #[test]
+    fn a_move_in_a_heap_that_the_pass_never_sent_is_not_explained() {
+        let terms =
+            Terms::on_protocol(Spec::new(Variant::Boardstore, 3, 2).unwrap(), 0, Moves::First);
+        let expected =
+            Output { decision: Some(Some(Move { heap: 1, size: 1 }).into()), ..Output::default() };
+        let lines = |rows: &[u64]| {
+            let tokens = Vec::from_iter(rows.iter().copied().map(Token::row).chain([Token::SEP]));
+            wrong_output(&terms, &tokens, &[Some(0); Port::ALL.len()], &expected, Port::MoveSize)
+                .len()
+        };
+        assert_eq!([lines(&[]), lines(&[1]), lines(&[1, 0]), lines(&[1, 4])], [0, 0, 0, 2]);
+    }
+}

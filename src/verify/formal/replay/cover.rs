@@ -1,0 +1,40 @@
+//! A cover is reached when the model, too, sees its case at the end of the run.
+
+use super::Run;
+use super::observation::Observation;
+use crate::design::Moves;
+use crate::model::Protocol;
+use crate::nim::{Decision, Kind, nim_sum};
+use crate::verify::formal::kernel::Harness;
+use crate::verify::formal::kernel::claim::Cover;
+
+/// `None` if the model says nothing, as the run is off the protocol.
+pub fn is_confirmed(cover: Cover, run: &Run, harness: &Harness) -> Option<bool> {
+    let expected = Observation::of(run, harness, Moves::First).expected?;
+    let moves = matches!(expected.decision, Some(Decision::Play(_)));
+    Some(match cover {
+        Cover::Sum => expected.sum.is_some_and(|sum| sum != 0),
+        Cover::Diff => expected.diff.is_some_and(|diff| diff != 0),
+        Cover::WinningMove => moves && last_sum(run, harness) != 0,
+        Cover::FallbackMove => moves && last_sum(run, harness) == 0,
+        Cover::EmptyBoard => expected.decision == Some(Decision::NoMove),
+        Cover::Recovery => !expected.is_quiet() && was_upset(run, harness),
+    })
+}
+
+/// The nim-sum of the position that the last clock answers.
+fn last_sum(run: &Run, harness: &Harness) -> u64 {
+    let answered = run.tokens.iter().rev().skip(harness.interface.latency);
+    let rows = answered.filter(|token| token.kind == Kind::Row).take(harness.spec.heaps());
+    nim_sum(&Vec::from_iter(rows.map(|row| row.data)))
+}
+
+/// Whether the core had something to recover from.
+fn was_upset(run: &Run, harness: &Harness) -> bool {
+    let mut protocol = Protocol::new(&harness.spec);
+    run.start.contains(&harness.choices.scrambled)
+        || run.tokens.iter().any(|&token| {
+            protocol.step(token);
+            protocol.breach().is_some()
+        })
+}

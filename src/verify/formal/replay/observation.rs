@@ -1,0 +1,47 @@
+//! What the core did in a run, beside what the model expects.
+
+use super::Run;
+use crate::design::Moves;
+use crate::interface::{Difference, Interface, Port};
+use crate::nim::Output;
+use crate::verify::explain::{Sample, Terms};
+use crate::verify::formal::kernel::Harness;
+use std::ops::ControlFlow;
+
+pub struct Observation {
+    interface: Interface,
+    pub samples: Vec<Sample>,
+    /// On the last clock; `None` off the protocol.
+    pub expected: Option<Output>,
+}
+
+pub fn terms(harness: &Harness, moves: Moves) -> Terms {
+    Terms::on_protocol(harness.spec.clone(), harness.interface.latency, moves)
+}
+
+impl Observation {
+    pub fn of(run: &Run, harness: &Harness, moves: Moves) -> Self {
+        let mut samples = Vec::new();
+        run.replay(harness, |simulation| {
+            let read = |port: Port| Some(simulation.number(&harness.buses[port.name()]));
+            samples.push(Port::ALL.map(read));
+            ControlFlow::Continue(())
+        });
+        let expected = terms(harness, moves).expected(&run.tokens, &samples).last().flatten();
+        Self { interface: harness.interface, samples, expected }
+    }
+
+    pub fn last(&self, port: Port) -> Option<u64> {
+        self.samples.last()?[port as usize]
+    }
+
+    /// What the core strobed on the last clock.
+    pub fn actual(&self) -> Output {
+        self.interface.read_output(|port| self.last(port).unwrap_or(0))
+    }
+
+    /// The first of `ports` that differs from the model on the last clock.
+    pub fn difference(&self, ports: &[Port]) -> Option<Difference> {
+        self.interface.first_difference(ports, &self.expected?, |port| self.last(port))
+    }
+}

@@ -1,0 +1,136 @@
+//! Random streams through the harness. They prove nothing: they reach the covers, find shallow
+//! faults cheaply, and show which lemmas are worth trying.
+
+use crate::check::Stream;
+use crate::interface::Port;
+use crate::model::Oracle;
+use crate::nim::{Decision, Token};
+use crate::spec::Spec;
+use crate::verify::formal::kernel::claim::Goal;
+use crate::verify::formal::kernel::{Harness, Lit};
+use crate::verify::formal::replay::{Run, Simulation, Start};
+use std::collections::{BTreeMap, HashMap};
+use std::time::Instant;
+
+const LANES: usize = 64;
+/// Gate evaluations that one exploration aims for: a fraction of a second.
+const WORK: usize = 100_000_000;
+const MOST_BATCHES: usize = 16;
+/// Words of samples that it aims for, and the most clocks that are worth sampling.
+const SAMPLE_WORDS: usize = 1 << 23;
+const MOST_SAMPLES: usize = 1024;
+
+/// Each probed signal on the same clocks, with one run in each bit of a word.
+pub type Samples = HashMap<Lit, Vec<u64>>;
+
+pub struct Exploration {
+    /// The shortest run that was seen to raise each goal.
+    pub runs: BTreeMap<Goal, Run>,
+    pub samples: Samples,
+}
+
+/// Where a goal was raised: enough to draw the same stream again.
+#[derive(Clone, Copy)]
+struct Hit {
+    clock: usize,
+    seed: u64,
+}
+
+/// Stream number `seed`, with the constants under which its first or second move is checked.
+fn draw(spec: &Spec, seed: u64) -> (Start, impl Iterator<Item = Token> + use<>) {
+    let mut start = Start { guess: 0, watched: 0, scrambled: seed % 8 == 7, junk: seed };
+    let mut oracle = Oracle::on_protocol(spec, 0);
+    let outputs =
+        Stream::new(spec, 0, seed).take(clocks(spec)).filter_map(|token| oracle.step(token));
+    let mut decisions_left = if seed % 4 == 2 { 2 } else { 1 };
+    for output in outputs {
+        start.guess = output.sum.unwrap_or(start.guess);
+        if let Some(Decision::Play(chosen)) = output.decision {
+            start.watched = chosen.heap as u64;
+        }
+        decisions_left -= usize::from(output.decision.is_some());
+        if decisions_left == 0 {
+            break;
+        }
+    }
+    let reset = (start.scrambled && !spec.needs_reset()).then_some(Token::RESET);
+    (start, reset.into_iter().chain(Stream::new(spec, 0, seed)))
+}
+
+/// Enough for two decisions, and for several on a small board.
+fn clocks(spec: &Spec) -> usize {
+    2 * spec.passes() * (Stream::rows_per_board(spec) + 1) + 48
+}
+
+/// A first look for faults, which needs no hints and takes a moment.
+pub fn glance(harness: &Harness, deadline: Instant) -> BTreeMap<Goal, Run> {
+    match clocks(&harness.spec) * harness.aig.size() {
+        ..WORK => play(harness, &[], 1, deadline).runs,
+        _ => BTreeMap::new(),
+    }
+}
+
+/// Stops early at `deadline`, and on a huge board once every cover is reached.
+pub fn explore(harness: &Harness, probes: &[Lit], deadline: Instant) -> Exploration {
+    play(harness, probes, MOST_BATCHES, deadline)
+}
+
+fn play(harness: &Harness, probes: &[Lit], most_batches: usize, deadline: Instant) -> Exploration {
+    let clocks = clocks(&harness.spec) + harness.interface.latency;
+    let batches = (WORK / (clocks * harness.aig.size())).clamp(1, most_batches);
+    let stride =
+        (batches * clocks).div_ceil((SAMPLE_WORDS / probes.len().max(1)).clamp(1, MOST_SAMPLES));
+
+    let mut columns = vec![Vec::new(); probes.len()];
+    let mut hits: Vec<Option<Hit>> = vec![None; harness.goals().len()];
+    for batch in 0..batches {
+        let seed = |lane| (batch * LANES + lane) as u64;
+        let (starts, mut streams): (Vec<_>, Vec<_>) =
+            (0..LANES).map(|lane| draw(&harness.spec, seed(lane))).unzip();
+        let mut simulation = Simulation::new(&harness.aig);
+        for (lane, start) in starts.iter().enumerate() {
+            for input in harness.choices.start_inputs(start) {
+                simulation.set(input, simulation.get(input) | 1 << lane);
+            }
+        }
+        for clock in (0..clocks).take_while(|_| Instant::now() < deadline) {
+            let tokens: Vec<Token> = streams.iter_mut().filter_map(Iterator::next).collect();
+            harness.choices.present(&tokens, &mut simulation);
+            simulation.step();
+
+            // A separator sees a full board, which a stride could miss every time.
+            if clock % stride == 0 || simulation.get(harness.bit(Port::Sep.name())) != 0 {
+                for (column, &probe) in columns.iter_mut().zip(probes) {
+                    column.push(simulation.get(probe));
+                }
+            }
+            for (hit, &signal) in hits.iter_mut().zip(harness.goals().values()) {
+                let lanes = simulation.get(signal);
+                if lanes != 0 && hit.is_none_or(|earlier| clock < earlier.clock) {
+                    let seed = seed(lanes.trailing_zeros() as usize);
+                    *hit = Some(Hit { clock, seed });
+                }
+            }
+            let mut goals = harness.goals().keys().zip(&hits);
+            if clock * harness.aig.size() > 10 * WORK
+                && goals.all(|(goal, hit)| goal.property().is_some() || hit.is_some())
+            {
+                break;
+            }
+        }
+    }
+
+    let redraw = |Hit { clock, seed }| {
+        let (start, stream) = draw(&harness.spec, seed);
+        Run {
+            start: harness.choices.start_inputs(&start),
+            tokens: stream.take(clock + 1).collect(),
+            later: Vec::new(),
+        }
+    };
+    let goals = harness.goals().keys().zip(hits);
+    Exploration {
+        runs: goals.filter_map(|(&goal, hit)| Some((goal, redraw(hit?)))).collect(),
+        samples: probes.iter().copied().zip(columns).collect(),
+    }
+}

@@ -1,0 +1,109 @@
+//! The modules of `sim/formal/hints`, whose README explains them, and their place in a harness.
+
+use crate::spec::Spec;
+use crate::verify::formal::kernel::{Harness, Lit, Module, Source};
+
+/// A core with latency may register its inputs, and so run this many clocks behind them.
+const LONGEST_LAG: usize = 2;
+/// A shift register's lemmas are costly, and it is a poor way to store more heaps than this.
+const MOST_SHIFTED_HEAPS: usize = 128;
+
+/// A way in which a core may keep its state.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hint {
+    Stream,
+    Witness,
+    Board,
+    ShiftedBoard,
+}
+
+/// Values that registers may equal while a condition is high.
+pub struct Group {
+    pub when: Lit,
+    pub holds: Vec<Lit>,
+}
+
+/// One copy of a hint, as it stands in a harness.
+pub struct Suggestions {
+    pub groups: Vec<Group>,
+    pub lemmas: Vec<Lit>,
+}
+
+/// The clocks by which the core's registers may trail the tokens.
+pub fn lag(harness: &Harness) -> usize {
+    harness.interface.latency.min(LONGEST_LAG)
+}
+
+impl Hint {
+    /// The hints that a core has flip-flops enough for.
+    pub fn fitting(spec: &Spec, state_bits: usize) -> impl Iterator<Item = Self> {
+        let (b, n) = (spec.bits(), spec.heaps());
+        let has_board = spec.makes_moves() && state_bits >= n * b;
+        let hints = [
+            (Self::Stream, true),
+            (Self::Witness, spec.makes_moves() && (has_board || state_bits >= b * (b + 1) / 2)),
+            (Self::Board, has_board),
+            (Self::ShiftedBoard, has_board && n <= MOST_SHIFTED_HEAPS),
+        ];
+        hints.into_iter().filter_map(|(hint, fits)| fits.then_some(hint))
+    }
+
+    pub fn source(self, spec: &Spec) -> Source {
+        let board = include_str!("../../../../sim/formal/hints/board.v");
+        let (text, setting) = match self {
+            Self::Stream => (
+                include_str!("../../../../sim/formal/hints/stream.v"),
+                Some(("REPLAY", spec.passes() - 1)),
+            ),
+            Self::Witness => (include_str!("../../../../sim/formal/hints/witness.v"), None),
+            Self::Board => (board, None),
+            Self::ShiftedBoard => (board, Some(("SHIFTED", 1))),
+        };
+        let parameters =
+            [("B", spec.bits()), ("N", spec.heaps())].into_iter().chain(setting).collect();
+        Source { text, module: "nim_hint", parameters, exposed: "" }
+    }
+
+    fn copies(self, spec: &Spec) -> usize {
+        match self {
+            Self::Stream => 1,
+            Self::Witness => spec.bits(),
+            Self::Board | Self::ShiftedBoard => spec.heaps(),
+        }
+    }
+
+    /// Adds this hint's `module` to the harness. It only reads, so it changes no goal.
+    pub fn attach(self, module: &Module, harness: &mut Harness) -> Vec<Suggestions> {
+        let (in_step, lag) = (harness.bit("in_step"), lag(harness));
+        let (aig, mut buses) = (&mut harness.aig, harness.buses.clone());
+        let carry = module.inputs.get("carry").map_or(0, Vec::len);
+        buses.insert("carry".into(), vec![Lit::FALSE; carry]);
+
+        let mut copies = Vec::new();
+        for index in 0..self.copies(&harness.spec) {
+            let bits = (0..usize::BITS).map(|k| Lit::constant(index >> k & 1 == 1));
+            buses.insert("index".into(), bits.collect());
+            let mut outputs = module.instantiate(aig, &buses, Lit::FALSE).outputs;
+            buses.extend(outputs.remove("carry_out").map(|bits| ("carry".into(), bits)));
+
+            let lemmas = outputs["lemmas"].iter().map(|&lemma| aig.or(!in_step, lemma));
+            let mut suggestions = Suggestions { lemmas: lemmas.collect(), groups: Vec::new() };
+            let (when, holds) = (&outputs["when"], &outputs["holds"]);
+            for (&when, holds) in when.iter().zip(holds.chunks(holds.len() / when.len())) {
+                let mut group = Group { when: aig.and(in_step, when), holds: holds.to_vec() };
+                group.holds.sort();
+                group.holds.dedup();
+                for _ in 0..lag {
+                    let later = Group {
+                        when: aig.delayed(group.when),
+                        holds: group.holds.iter().map(|&value| aig.delayed(value)).collect(),
+                    };
+                    suggestions.groups.push(std::mem::replace(&mut group, later));
+                }
+                suggestions.groups.push(group);
+            }
+            copies.push(suggestions);
+        }
+        copies
+    }
+}
