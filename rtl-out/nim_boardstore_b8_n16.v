@@ -1,4 +1,4 @@
-// Module nim_boardstore_b8_n16, made by nimhdl 0.1.0:
+// Module nim_boardstore_b8_n16, made by nimhdl 0.2.0:
 //     nimhdl gen --variant boardstore --B 8 --N 16
 //
 // The boardstore controller in the certified style. It plays Nim on N heaps of B bits, where the
