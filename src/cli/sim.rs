@@ -4,7 +4,8 @@ use super::flags::{self, CoreFlags};
 use super::report;
 use crate::core::{Core, Simulation};
 use crate::error::{Error, Result};
-use crate::game::positions::{Columns, Limits, Table, parse_position};
+use crate::game::positions::{Limits, parse_position};
+use crate::game::table::Table;
 use crate::nim::{Kind, Output, Token};
 use crate::spec::Spec;
 use crate::support::files;
@@ -40,7 +41,7 @@ pub struct Sim {
     /// One position per line, each answered with its sum and move; - is standard input
     #[arg(long, group = "stimulus")]
     file: Option<PathBuf>,
-    /// Play every column of the file, even one that looks like row numbers
+    /// Play every number in the file, even those that look like row numbers or counts
     #[arg(long, requires = "file")]
     all_heaps: bool,
     /// Also write the waves, for GTKWave
@@ -99,16 +100,9 @@ impl Sim {
     fn answer_file(&self, spec: &Spec, file: &Path) -> Result<()> {
         let source = if file == "-" { "standard input".into() } else { file.to_string_lossy() };
         let text = files::read_text(file)?;
-        let columns = if self.all_heaps { Columns::AllHeaps } else { Columns::Judged };
-        let table = &Table::parse(&source, &text, Limits::of(spec), columns)?;
-        for line in &table.heading_lines {
-            report::note(format_args!("note: line {line} is taken for a heading"));
-        }
-        if table.may_be_numbered {
-            report::note(
-                "warning: the first column goes up by one in each row, and is played as heap 0: \
-                 if it numbers the rows, remove it; if not, --all-heaps says so",
-            );
+        let table = &Table::parse(&source, &text, Limits::of(spec), self.all_heaps)?;
+        for line in table.text_lines() {
+            report::note(format_args!("note: line {line} is taken for a title or for headings"));
         }
         let core = &Core::new(spec);
         if self.vcd.is_some() {

@@ -3,8 +3,8 @@
 mod answer;
 mod client;
 mod command;
-mod labels;
 pub mod positions;
+pub mod table;
 #[cfg(test)]
 mod tests;
 

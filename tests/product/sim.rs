@@ -122,7 +122,7 @@ fn row_numbers_are_not_played_as_a_heap() {
             json!([1, 3, 4, 6])
         );
     }
-    folder.typed("sim --file -", "1 3 4\n2 1 2\n3 5 5\n").exits(0).complains("goes up by one");
+    folder.typed("sim --file -", "1 3 4\n2 1 2\n3 5 5\n").exits(2).complains("number the rows");
 }
 
 #[test]
