@@ -14,8 +14,7 @@
 //
 // It was simulated against a model at B = 8 and N = 16. `nimhdl prove` with the same flags proves
 // it; --lean uses Lean. Override the parameters for any other size, and prove that like this:
-//     nimhdl prove --variant boardstore --B 4 --param B=4 --N 5 --param N=5
-//         --name nim_boardstore_b8_n16 --rtl nim_boardstore_b8_n16.v
+//     nimhdl prove --variant boardstore --B 4 --param B=4 --N 5 --param N=5 --rtl nim_boardstore_b8_n16.v
 
 `default_nettype none
 
@@ -118,3 +117,4 @@ module nim_boardstore_b8_n16 #(
 endmodule
 
 `default_nettype wire
+// Checksum 96df6ca8, by which nimhdl tells whether this file was edited.

@@ -13,8 +13,7 @@
 //
 // It was simulated against a model at B = 8 and N = 16. `nimhdl prove` with the same flags proves
 // it; --lean uses Lean. Override the parameters for any other size, and prove that like this:
-//     nimhdl prove --variant witness --B 4 --param B=4 --N 5 --param N=5
-//         --name nim_witness_b8_n16 --rtl nim_witness_b8_n16.v
+//     nimhdl prove --variant witness --B 4 --param B=4 --N 5 --param N=5 --rtl nim_witness_b8_n16.v
 
 `default_nettype none
 
@@ -184,3 +183,4 @@ module nim_witness_b8_n16 #(
 endmodule
 
 `default_nettype wire
+// Checksum 6f8bcb2b, by which nimhdl tells whether this file was edited.

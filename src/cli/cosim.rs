@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::interface::Bus;
 use crate::nim::Token;
 use crate::spec::Spec;
+use crate::support::files;
 use crate::verify::cosim::{Bench, Failure, Simulator, bus};
 use serde_json::json;
 use std::path::PathBuf;
@@ -56,9 +57,10 @@ impl Cosim {
         }
         let tokens = self.tokens.as_deref().map(|text| flags::tokens(text, &spec)).transpose()?;
         let Self { simulator, cycles, seed, limit, .. } = self;
-        let (rtl, chosen) = (self.rtl.clone(), spec);
+        let (rtl, chosen, vcd) = (self.rtl.clone(), spec, self.vcd.clone());
         let (spec, verdict, warnings) = limit.run(move |progress| {
             let design = rtl.design(&chosen, progress)?;
+            files::check_apart(&vcd, &design.inputs())?;
             progress.step("compiling the simulation");
             let bench = Bench::build(&design, simulator)?;
             let bench = if limit.is_given() { bench.without_clock_limit() } else { bench };
@@ -98,10 +100,12 @@ impl Cosim {
 
     fn run_on_bus(self, spec: Spec, bus: Bus) -> Result<()> {
         let Self { simulator, cycles, seed, limit, rtl, .. } = self;
+        let vcd = self.vcd.clone();
         // A step takes a few clocks.
         let (name, steps) = (spec.top_name(), cycles.unwrap_or(simulator.usual_tokens(&spec) / 4));
         let (verdict, warnings) = limit.run(move |progress| {
             let design = rtl.design(&spec, progress)?;
+            files::check_apart(&vcd, &design.inputs())?;
             progress.step("compiling and running the simulation");
             Ok((bus::explore(&design, bus, simulator, steps, seed)?, design.warnings()))
         })?;

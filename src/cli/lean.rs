@@ -60,7 +60,7 @@ impl ProveInLean {
         let design = self.rtl.design(&spec, progress)?;
         let package = Package::of(&design, is_generated)?;
         if let Some(folder) = &self.out {
-            package.write(folder)?;
+            package.write(folder, &design.inputs())?;
         }
         let lean = Lean::find(&|doing| progress.step(doing))?;
         progress.step("proving it in Lean");

@@ -57,6 +57,7 @@ pub struct Sim {
 impl Sim {
     pub fn run(self) -> Result<()> {
         let spec = self.core.spec()?;
+        files::check_apart(&self.vcd, self.file.as_slice())?;
         let tokens = match (&self.tokens, &self.position, &self.file) {
             (Some(text), ..) => flags::tokens(text, &spec)?,
             (_, Some(text), _) => {
@@ -145,7 +146,7 @@ impl Sim {
             let ports = spec.interface().outputs().map(|port| simulation.port(port));
             waves.clock(token, ports.chain(before).map(Some));
         }
-        files::write(path, waves.finish())
+        super::waves::write(path, &waves.finish())
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where the waves of a failure go.
 
 use crate::error::Result;
-use crate::support::files;
+use crate::support::{files, seal};
 use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -10,11 +10,11 @@ const FOLDER: &str = "build";
 /// Begins a VCD comment that says which command made the file.
 const MARK: &str = "$comment nimhdl command ";
 
-/// Without a `chosen` file, a command that is run again replaces its own waves, and no other's.
-/// So runs side by side share no file.
+/// Without a `chosen` file, each command line gets a file of its own under `build`. So a repeated
+/// command replaces its own waves, and commands that run side by side share no file.
 pub fn save(chosen: Option<&Path>, name: &str, vcd: &[u8]) -> Result<PathBuf> {
     if let Some(path) = chosen {
-        return files::write(path, vcd).map(|()| path.into());
+        return write(path, vcd).map(|()| path.into());
     }
     let command = format!("{:?}", Vec::from_iter(std::env::args_os().skip(1)));
     let mark = format!("{MARK}{:08x} $end\n", crc32fast::hash(command.as_bytes()));
@@ -25,10 +25,16 @@ pub fn save(chosen: Option<&Path>, name: &str, vcd: &[u8]) -> Result<PathBuf> {
         }
         path.set_file_name(format!("{name}-{number}.vcd"));
     }
-    files::write(&path, [mark.as_bytes(), vcd].concat()).map(|()| path)
+    write(&path, &[mark.as_bytes(), vcd].concat()).map(|()| path)
 }
 
-/// Whether `path` was free, or is no other command's. An empty file has just been claimed.
+/// The file need not be named `.vcd`, so its name does not say how to seal it.
+pub fn write(path: &Path, vcd: &[u8]) -> Result<()> {
+    files::write(path, &seal::sealed(&String::from_utf8_lossy(vcd), "vcd"))
+}
+
+/// Whether this command may take `path`. It may not if the file has another command's mark, or is
+/// empty, as it is when another command has just claimed it.
 fn claim(path: &Path, mark: &str) -> std::io::Result<bool> {
     fs::create_dir_all(FOLDER)?;
     match File::create_new(path) {

@@ -105,6 +105,12 @@ impl Design {
         }
     }
 
+    /// The user's files: all that were given, included or read.
+    pub fn inputs(&self) -> Vec<std::path::PathBuf> {
+        let paths = self.own.iter().flat_map(|own| &own.files).map(|file| file.path.clone());
+        paths.filter(|path| path.is_file()).collect()
+    }
+
     /// Copies its files into `workspace`, and returns the names of the sources there.
     pub fn stage(&self, workspace: &Workspace) -> Result<Vec<String>> {
         self.stage_edited(workspace, str::to_owned)

@@ -89,7 +89,7 @@ impl Record {
             _lock: None,
         };
         let text = serde_json::to_string_pretty(&record).expect("plain data") + "\n";
-        files::write(&folder.join(RECORD), text)?;
+        files::replace(&folder.join(RECORD), text)?;
         fs::rename(draft, &record.bitstream).map_err(|cause| files::cannot_write(draft, &cause))
     }
 

@@ -16,7 +16,7 @@ pub use facts::facts;
 use crate::check::Checked;
 use crate::core::Core;
 use crate::error::Result;
-use crate::support::files;
+use crate::support::{files, seal};
 use frame::file;
 use std::path::{Path, PathBuf};
 
@@ -38,12 +38,14 @@ fn text(core: &Core) -> String {
 impl Checked<'_> {
     /// The core as one self-contained Verilog-2005 module.
     pub fn verilog(&self) -> String {
-        text(self.core())
+        seal::sealed(&text(self.core()), "v")
     }
 
     /// Writes `<name>.v` into `folder`, with `<name>.json` for a threshold network, and the wrapper
-    /// and any C header for a [`Bus`](crate::Bus). Each replaces an older file in one step.
-    /// Returns their paths.
+    /// and any C header for a [`Bus`](crate::Bus). Returns their paths.
+    ///
+    /// A file in the way is replaced if nimhdl wrote it and nobody has edited it. Any other is first
+    /// kept as `<file>.kept-1` or the like, with a note on standard error.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<Vec<PathBuf>> {
         let (core, spec) = (self.core(), self.core().spec());
         let mut texts = vec![(format!("{}.v", spec.name()), self.verilog())];
@@ -51,12 +53,6 @@ impl Checked<'_> {
         texts.extend(json.map(|json| (format!("{}.json", spec.name()), json)));
         texts.extend(spec.bus().map(|bus| wrapper::module(spec, bus)));
         texts.extend(spec.bus().and_then(|bus| wrapper::header(spec, bus)));
-        let mut paths = Vec::new();
-        for (name, text) in texts {
-            let path = folder.as_ref().join(name);
-            files::write(&path, text)?;
-            paths.push(path);
-        }
-        Ok(paths)
+        files::write_all(folder.as_ref(), texts)
     }
 }

@@ -57,7 +57,7 @@ fn gen_replaces_a_file_and_never_writes_into_it() {
     fs::hard_link(folder.path("old.v"), folder.path("core.v")).unwrap();
     folder.generate("--B 2 --N 2 --name core");
     assert!(folder.read("core.v").contains("endmodule") && folder.read("old.v") == "old");
-    assert_eq!(fs::read_dir(folder.path(".")).unwrap().count(), 2);
+    assert_eq!(crate::written_files::names(&folder, "."), ["core.v", "core.v.kept-1", "old.v"]);
 }
 
 #[test]

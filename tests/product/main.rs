@@ -31,3 +31,4 @@ mod threshold;
 #[cfg(target_os = "linux")]
 mod tools;
 mod verilog;
+mod written_files;

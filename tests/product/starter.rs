@@ -60,13 +60,13 @@ fn the_testbench_follows_the_assignment_and_catches_slips() {
 }
 
 #[test]
-fn work_on_the_skeleton_is_never_overwritten() {
+fn work_on_the_skeleton_is_kept() {
     let folder = Folder::new();
     folder.starter("");
     folder.starter("");
     let work = folder.read("handout/nim.v").replace("sum = 0", "sum = 1");
     folder.write("handout/nim.v", &work);
-    folder.nimhdl("gen --starter --name nim --out handout").exits(2).complains("may hold work");
-    assert_eq!(folder.read("handout/nim.v"), work);
+    folder.nimhdl("gen --starter --name nim --out handout").exits(0).complains("nim.v.kept-1");
+    assert_eq!(folder.read("handout/nim.v.kept-1"), work);
     folder.nimhdl("gen --starter --variant replay --N 1025").exits(2).complains("up to 1024 heaps");
 }

@@ -30,10 +30,8 @@ fn every_core_is_clean_in_every_tool_alone_and_with_the_others() {
             let name = folder.generate(&format!("{core} {size}"));
             lint(&folder, &name);
             is_silent(yosys(&folder, &name, NO_LATCHES));
-            assert!(
-                folder.read(&format!("{name}.v")).lines().all(|line| line.len() <= 100),
-                "{name}"
-            );
+            let fits = |line: &str| line.len() <= 100 || line.starts_with("//     nimhdl ");
+            assert!(folder.read(&format!("{name}.v")).lines().all(fits), "{name}");
             files += &format!(" {name}.v");
         }
     }
@@ -73,7 +71,7 @@ fn the_headers_command_proves_another_size() {
     ] {
         let text = folder.read(&format!("{}.v", folder.generate(core)));
         let (_, command) = text.split_once("//     nimhdl prove").unwrap();
-        let command = command.split("\n\n").next().unwrap().replace("\n//", "");
+        let command = command.lines().next().unwrap();
         assert_eq!(folder.json(&format!("prove {command}"))["result"], "proved");
     }
 }

@@ -11,6 +11,7 @@ use super::time_limit::{self, seconds};
 use super::{report, waves};
 use crate::error::{Error, Result};
 use crate::spec::Spec;
+use crate::support::files;
 use crate::verify::formal::{self, Conclusion, Property, Prover, Report, Until};
 use serde_json::{Value, json};
 use std::path::PathBuf;
@@ -113,8 +114,10 @@ impl Prove {
     ) -> Result<Report> {
         let (rtl, chosen, only) = (self.rtl.clone(), spec.clone(), self.only.clone());
         let undecided = Report::undecided(spec, &formal::asked(spec, rtl.moves, &only)?);
+        let vcd = self.vcd.clone();
         let found = time_limit::until(deadline, move |progress| {
             let design = rtl.design(&chosen, progress)?;
+            files::check_apart(&vcd, &design.inputs())?;
             let _ = tell.send((design.spec.clone(), design.warnings()));
             let mut prover = match Prover::find(Until::AllTried) {
                 Err(_) if Instant::now() >= deadline => return Ok(None),

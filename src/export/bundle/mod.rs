@@ -5,10 +5,13 @@ mod timing;
 use crate::check::Checked;
 use crate::core::Core;
 use crate::error::Result;
+use crate::interface::Bus;
 use crate::netlist::Register;
+use crate::spec::Spec;
 use crate::support::{files, template};
 use crate::verify::{cosim, formal};
 use crate::verilog::{facts, wrapper};
+use clap::ValueEnum;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -20,14 +23,22 @@ const SUMMARY_ROWS: usize = 4;
 
 /// Writes the core and its companions into `folder`, and returns their paths.
 pub fn write(checked: &Checked, folder: &Path) -> Result<Vec<PathBuf>> {
-    let companions = companions(checked);
-    let mut paths = checked.write(folder)?;
-    for (name, text) in companions {
-        let path = folder.join(name);
-        files::write(&path, text)?;
-        paths.push(path);
-    }
+    let (companions, mut paths) = (companions(checked), checked.write(folder)?);
+    paths.push(write_file_list(checked.core().spec(), folder)?);
+    paths.extend(files::write_all(folder, companions)?);
     Ok(paths)
+}
+
+/// The list has no seal, since scripts read it as bare names. It has few forms, so each is known.
+fn write_file_list(spec: &Spec, folder: &Path) -> Result<PathBuf> {
+    let (name, path) = (spec.name(), folder.join(spec.name() + ".f"));
+    let list = |bus: Option<Bus>| match bus {
+        Some(bus) => format!("{name}.v\n{name}_{}.v\n", bus.identifier()),
+        None => format!("{name}.v\n"),
+    };
+    let mut buses = Bus::value_variants().iter().copied().map(Some).chain([None]);
+    files::keep_unless(&path, |old| buses.any(|bus| old == list(bus).as_bytes()))?;
+    files::replace(&path, list(spec.bus())).map(|()| path)
 }
 
 fn companions(checked: &Checked) -> Vec<(String, String)> {
@@ -53,10 +64,9 @@ fn companions(checked: &Checked) -> Vec<(String, String)> {
         "registers": registers(core),
         "timing": timing::diagram(core),
     });
-    let (name, wrapper) = (spec.name(), spec.bus().map(|_| spec.top_name() + ".v\n"));
+    let name = spec.name();
     let render = |template| template::render(template, &values);
     let mut companions = vec![
-        (format!("{name}.f"), format!("{name}.v\n{}", wrapper.unwrap_or_default())),
         (format!("{name}.md"), render(include_str!("datasheet.md.tera"))),
         (format!("{name}.core"), render(include_str!("fusesoc.core.tera"))),
         (format!("{name}_tb.v"), render(include_str!("../../../sim/bundle/testbench.v.tera"))),

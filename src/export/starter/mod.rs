@@ -20,23 +20,15 @@ const ROWS: usize = 1024;
 const POSITIONS: (usize, usize) = (8, 64);
 const COLUMNS: usize = 100;
 
-/// Writes both into `folder`, and returns their paths. Work on the module is never overwritten.
+/// Writes both into `folder`, and returns their paths.
 pub fn write(terms: &Terms, folder: &Path) -> Result<Vec<PathBuf>> {
     let (spec, name) = (&terms.spec, terms.spec.name());
     if Stream::rows_per_board(spec) > MOST_HEAPS {
         return Err(Error::Input(format!("--starter takes up to {MOST_HEAPS} heaps: lower --N")));
     }
     let [skeleton, testbench] = texts(terms);
-    let paths = [format!("{name}.v"), format!("{name}_tb.v")].map(|file| folder.join(file));
-    if paths[0].is_file() && files::read_text(&paths[0])? != skeleton {
-        return Err(Error::Input(format!(
-            "{} exists, and may hold work: move it, or choose another --out or --name",
-            paths[0].display()
-        )));
-    }
-    files::write(&paths[1], testbench)?;
-    files::write(&paths[0], skeleton)?;
-    Ok(paths.into())
+    let texts = vec![(format!("{name}.v"), skeleton), (format!("{name}_tb.v"), testbench)];
+    files::write_all(folder, texts)
 }
 
 /// The flags with which `prove` holds a module to `terms`.

@@ -74,7 +74,7 @@ pub fn built(lake: &Program, workspace: &Workspace) -> Result<PathBuf> {
     for (name, text) in FILES {
         let path = folder.join(name);
         if !fs::read(&path).is_ok_and(|cached| cached == text.as_bytes()) {
-            files::write(&path, text)?;
+            files::replace(&path, text)?;
         }
     }
     // A check loads the shared library, and would otherwise link it outside the lock.

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::spec::{Spec, Variant};
 use crate::support::{files, template};
 use serde_json::json;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub const THEOREM: &str = "Core.lean";
 
@@ -88,7 +88,8 @@ impl Package {
     }
 
     /// Replaces an earlier folder of this kind, but not another Lean package.
-    pub fn write(&self, folder: &Path) -> Result<()> {
+    pub fn write(&self, folder: &Path, inputs: &[PathBuf]) -> Result<()> {
+        files::check_apart(self.files().map(|(name, _)| folder.join(name)), inputs)?;
         let theirs = ["lakefile.toml", "lakefile.lean", "lean-toolchain", THEOREM]
             .into_iter()
             .find(|name| folder.join(name).exists() && !folder.join("Nimhdl.lean").exists());

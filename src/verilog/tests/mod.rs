@@ -15,8 +15,11 @@ fn every_core_but_a_network_is_one_page_at_every_size() {
     for (bits, heaps) in [(1, 1), (8, 16), (64, 3), (2, 1024), (64, 1 << 20)] {
         for spec in Spec::all(bits, heaps).into_iter().filter(|spec| !spec.style().is_network()) {
             let text = text(&Core::new(&spec));
-            assert!(text.lines().count() <= 200, "{}", spec.name());
-            assert!(text.lines().all(|line| line.len() <= 100 && line.is_ascii()), "{text}");
+            // The seal takes one more line.
+            assert!(text.lines().count() < 200, "{}", spec.name());
+            // A command stays on one line, so that it can be pasted.
+            let fits = |line: &str| line.len() <= 100 || line.starts_with("//     nimhdl ");
+            assert!(text.lines().all(fits) && text.is_ascii(), "{text}");
         }
     }
 }
