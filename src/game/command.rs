@@ -16,16 +16,21 @@ pub enum Command {
 }
 
 impl Command {
-    /// Accepts just the lines that the board does.
+    /// Accepts exactly the lines that the board's parser, `nimhdl_parser.v`, accepts.
     pub fn parse(line: &str, limits: Limits) -> Result<Self, Refusal> {
         let same_run = |a: &u8, b: &u8| {
             [u8::is_ascii_alphabetic, u8::is_ascii_digit].iter().any(|is| is(a) && is(b))
         };
         let line = line.to_ascii_lowercase();
         let runs = line.as_bytes().chunk_by(same_run);
-        let words: Vec<_> = runs.filter(|run| !matches!(run, [b' ' | b',' | b'\t'])).collect();
+        let mut words: Vec<_> = runs.filter(|run| !matches!(run, [b' ' | b',' | b'\t'])).collect();
 
         let abbreviates = |word: &[u8], whole: &str| whole.as_bytes().starts_with(word);
+        let is_filler = |word: &&[u8]| abbreviates(word, "from") || abbreviates(word, "heap");
+        // The screen asks "Take 1 from heap 0?", and a player may type just that.
+        while matches!(words[..], [first, .., b"?"] if abbreviates(first, "take")) {
+            words.pop();
+        }
         let number = |word: &[u8], most: u64| match str::from_utf8(word) {
             Ok(digits) if word[0].is_ascii_digit() => (digits.parse().ok())
                 .filter(|&number| number <= most)
@@ -45,7 +50,7 @@ impl Command {
                 }
             }
             [word, stones, between @ .., heap]
-                if abbreviates(word, "take") && between.iter().all(|w| abbreviates(w, "from")) =>
+                if abbreviates(word, "take") && between.iter().all(is_filler) =>
             {
                 let (stones, heap) = (size(stones)?, number(heap, usize::MAX as u64)? as usize);
                 Ok(Self::Take(Taking { stones, heap }))

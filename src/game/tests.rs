@@ -29,6 +29,13 @@ fn the_rules_decide_who_wins() {
 }
 
 #[test]
+fn the_screens_own_wording_is_a_move() {
+    for line in ["take 1 from heap 0", "Take 1 from heap 0?", "TAKE 1 FROM HEAP 0 ?", "t 1 h 0"] {
+        assert_eq!(play(Rules::Normal, &[line]), play(Rules::Normal, &["t 1 0"]), "{line}");
+    }
+}
+
+#[test]
 fn a_refused_line_changes_nothing() {
     for line in [
         "no",

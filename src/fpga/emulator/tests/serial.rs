@@ -34,8 +34,9 @@ fn some_line(user: &User, spec: &Spec, rng: &mut Rng) -> String {
         }
         (_, Some(heap)) => {
             let stones = if rng.bool() { heaps[heap] } else { rng.u64(1..=heaps[heap]) };
-            format!("{} {heap}", rng.choice(["take # from", "T#,", " ta 0#f"]).unwrap())
-                .replace('#', &stones.to_string())
+            let forms = ["take # from @", "T#, @", " ta 0#f @", "Take # from heap @?", "t # HE@ ?"];
+            let form = rng.choice(forms).unwrap();
+            form.replace('#', &stones.to_string()).replace('@', &heap.to_string())
         }
     };
     let mut keys = line.into_bytes();
@@ -101,6 +102,12 @@ fn rough_input_never_changes_the_position() {
         ("nope", "unknown"),
         ("t -1 0", "unknown"),
         ("t 1.5 0", "unknown"),
+        ("t 1? 0", "unknown"),
+        ("t 1 0?1", "unknown"),
+        ("t 1 help 0", "unknown"),
+        ("t 1 heaps 0", "unknown"),
+        ("t heap 1 0", "unknown"),
+        ("n 1?", "unknown"),
         ("\x1b[A", "unknown"),
         ("t 1\0 0", "unknown"),
         ("n 1 é", "unknown"),
@@ -191,10 +198,20 @@ fn one_led_shows_life_and_both_winners() {
     assert!(flashes_after("go").len() > 6);
 }
 
+#[test]
+#[ignore = "needs Verilator"]
+fn the_game_waits_20_microseconds_for_its_block_ram() {
+    let shell = shell("icestick", &spec(Variant::Boardstore, 1, 1));
+    let mut board = unpowered(&shell, &core_of(&shell), |text| text);
+    let mut tx_edges = |microseconds: u64| board.chip.run(&[(true, 12 * microseconds)]).unwrap();
+    assert_eq!(tx_edges(20), []);
+    assert_ne!(tx_edges(60), []);
+}
+
 #[cfg(unix)]
 #[test]
 #[ignore = "needs Verilator"]
-fn what_is_typed_before_the_first_clock_is_heard() {
+fn a_line_typed_before_the_first_clock_is_received() {
     use std::io::{BufRead, BufReader};
 
     let shell = shell("icestick", &spec(Variant::Boardstore, 1, 1));

@@ -6,7 +6,6 @@
 
 mod debouncer;
 mod fifo;
-mod power_on;
 #[cfg(test)]
 mod tests;
 mod uart;
@@ -14,13 +13,9 @@ mod uart;
 use crate::fpga::clock::Clock;
 use debouncer::Debouncer;
 use fifo::Fifo;
-use power_on::PowerOnReset;
 use rust_hdl::core::check_error::check_all;
 use rust_hdl::prelude::{Block, ModuleDefines};
 use uart::{Receiver, Transmitter};
-
-/// Block RAM reads as zero for some microseconds after configuration.
-const RESET_MICROSECONDS: f64 = 20.0;
 
 /// Every part, for a board with this clock.
 pub fn verilog(clock: Clock) -> String {
@@ -29,7 +24,6 @@ pub fn verilog(clock: Clock) -> String {
         module("nimhdl_transmitter", Transmitter::new(clock.per_bit())),
         module("nimhdl_fifo", Fifo::default()),
         module("nimhdl_debouncer", Debouncer::default()),
-        module("nimhdl_power_on_reset", PowerOnReset::new(clock.within(RESET_MICROSECONDS))),
     ];
     let waivers = |state| {
         ["WIDTH", "UNOPTFLAT", "DECLFILENAME"]
@@ -37,7 +31,7 @@ pub fn verilog(clock: Clock) -> String {
             .concat()
     };
     format!(
-        "// The UART, FIFO, debouncer and power-on reset, as rust-hdl wrote them for {clock}.\n\n\
+        "// The UART, FIFO and debouncer, as rust-hdl wrote them for {clock}.\n\n\
          {}{}\n{}",
         waivers("off"),
         modules.concat(),

@@ -163,22 +163,3 @@ fn the_debouncer_agrees_with_its_verilog() {
     assert!(trace.output(0).sum::<u64>() > 20);
     assert!(trace.agrees_with_icarus());
 }
-
-#[test]
-#[ignore = "needs Icarus"]
-fn the_reset_agrees_with_its_verilog_and_comes_once_for_over_15_microseconds() {
-    for mhz in [3.0, 12.0, 25.0, 100.0] {
-        let clocks = Clock::try_from(mhz).unwrap().within(RESET_MICROSECONDS);
-        let trace = trace!(
-            PowerOnReset::new(clocks),
-            &[],
-            |_: &mut PowerOnReset, _: &mut Rng, _| vec![],
-            &[("reset", 1)],
-            |part: &PowerOnReset| vec![part.reset.val().into()]
-        );
-        let held = trace.output(0).take_while(|&reset| reset == 1).count();
-        assert!(held as f64 > 15.0 * mhz);
-        assert_eq!(trace.output(0).sum::<u64>(), held as u64);
-        assert!(trace.agrees_with_icarus());
-    }
-}

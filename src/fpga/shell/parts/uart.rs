@@ -5,6 +5,9 @@ use rust_hdl::prelude::*;
 /// Bit 0 is the start bit.
 const STOP_BIT: u64 = 9;
 
+// A timer that counts up reaches `last_clock` when it first has all of that number's bits. Comparing
+// only those lets synthesis remove the timer's high bits, which a slow clock does not need.
+
 /// Samples each bit in its middle, and is ready for the next start bit half a bit early.
 #[derive(LogicBlock)]
 pub struct Receiver {
@@ -22,6 +25,8 @@ pub struct Receiver {
     timer: DFF<Bits<10>>,
     position: DFF<Bits<4>>,
     shifted: DFF<Bits<8>>,
+    bit_ends: Signal<Local, Bit>,
+    used_bits: Constant<Bits<10>>,
     middle: Constant<Bits<10>>,
     last_clock: Constant<Bits<10>>,
     stop_bit: Constant<Bits<4>>,
@@ -42,6 +47,8 @@ impl Receiver {
             timer: DFF::default(),
             position: DFF::default(),
             shifted: DFF::default(),
+            bit_ends: Signal::default(),
+            used_bits: Constant::new((clocks_per_bit.next_power_of_two() - 1).into()),
             middle: Constant::new((clocks_per_bit / 2 - 1).into()),
             last_clock: Constant::new((clocks_per_bit - 1).into()),
             stop_bit: Constant::new(STOP_BIT.into()),
@@ -60,15 +67,16 @@ impl Logic for Receiver {
         self.data.next = self.shifted.q.val();
         self.garbled.next = !self.level.q.val();
 
+        self.bit_ends.next = (self.timer.q.val() & self.last_clock.val()) == self.last_clock.val();
         self.timer.d.next = self.timer.q.val() + 1;
-        if (!self.busy.q.val()) | (self.timer.q.val() == self.last_clock.val()) {
+        if (!self.busy.q.val()) | self.bit_ends.val() {
             self.timer.d.next = 0.into();
         }
         if !self.busy.q.val() {
             // An edge, so that a line held low gives one byte and not a flood.
             self.busy.d.next = self.was_high.q.val() & (!self.level.q.val());
             self.position.d.next = 0.into();
-        } else if self.timer.q.val() == self.middle.val() {
+        } else if (self.timer.q.val() & self.used_bits.val()) == self.middle.val() {
             self.position.d.next = self.position.q.val() + 1;
             self.shifted.d.next = self.shifted.q.val() >> 1;
             if self.level.q.val() {
@@ -97,6 +105,7 @@ pub struct Transmitter {
     timer: DFF<Bits<10>>,
     /// The bits to come, the stop bit last, above which all is zero.
     unsent: DFF<Bits<9>>,
+    bit_ends: Signal<Local, Bit>,
     last_clock: Constant<Bits<10>>,
 }
 
@@ -112,6 +121,7 @@ impl Transmitter {
             busy: DFF::default(),
             timer: DFF::default(),
             unsent: DFF::default(),
+            bit_ends: Signal::default(),
             last_clock: Constant::new((clocks_per_bit - 1).into()),
         }
     }
@@ -124,15 +134,16 @@ impl Logic for Transmitter {
         self.ready.next = !self.busy.q.val();
         self.line.next = !self.line_low.q.val();
 
+        self.bit_ends.next = (self.timer.q.val() & self.last_clock.val()) == self.last_clock.val();
         self.timer.d.next = self.timer.q.val() + 1;
-        if (!self.busy.q.val()) | (self.timer.q.val() == self.last_clock.val()) {
+        if (!self.busy.q.val()) | self.bit_ends.val() {
             self.timer.d.next = 0.into();
         }
         if !self.busy.q.val() {
             self.busy.d.next = self.valid.val();
             self.line_low.d.next = self.valid.val();
             self.unsent.d.next = bit_cast::<9, 8>(self.data.val()) | 0x100;
-        } else if self.timer.q.val() == self.last_clock.val() {
+        } else if self.bit_ends.val() {
             self.busy.d.next = self.unsent.q.val().any();
             self.line_low.d.next = self.unsent.q.val().any() & (!self.unsent.q.val().get_bit(0));
             self.unsent.d.next = self.unsent.q.val() >> 1;

@@ -1,6 +1,6 @@
 // Reads a finished line, one character every two clocks, and stops at the first fault.
 //
-//     new NUMBER...  |  take NUMBER [from] NUMBER  |  go  |  help  |  ?  |  nothing
+//     new NUMBER...  |  take NUMBER [from] [heap] NUMBER [?]  |  go  |  help  |  ?  |  nothing
 //
 // A word may be cut short, but not misspelt: "no" must not start a new game.
 
@@ -28,9 +28,10 @@ module nimhdl_parser #(
 );
     `include "nimhdl_codes.vh"
 
-    // Each word has four places. One that fills them is followed by none.
-    localparam [8*20-1:0] WORDS = "new takego  helpfrom";
-    localparam [2:0] WORD_NEW = 0, WORD_TAKE = 1, WORD_GO = 2, WORD_HELP = 3, WORD_FROM = 4;
+    // Each word is padded to four letters. After the fourth, `place` wraps to 0.
+    localparam [8*24-1:0] WORDS = "new takego  helpfromheap";
+    localparam [2:0] WORD_NEW = 0, WORD_TAKE = 1, WORD_GO = 2, WORD_HELP = 3;
+    localparam [2:0] WORD_FROM = 4, WORD_HEAP = 5;
 
     reg       reading = 1'b0;
     reg       fetched;       // `character` is the one at `column`
@@ -42,15 +43,16 @@ module nimhdl_parser #(
 
     wire [7:0] ascii    = {1'b0, character};
     wire [4:0] letter   = character[4:0];  // in either case
-    wire [4:0] expected = WORDS[8 * (19 - {word, place}) +: 5];
+    wire [4:0] expected = WORDS[8 * (23 - {word, place}) +: 5];
 
     wire is_end    = character[6:5] == 2'b00;
-    wire is_gap    = ascii == " " || ascii == ",";
+    wire has_move  = request == TAKE && count[1];
+    wire is_gap    = ascii == " " || ascii == "," || ascii == "?" && has_move;
     wire is_digit  = character[6:4] == 3'b011 && character[3:0] <= 4'd9;
     wire is_letter = character[6] && letter != 5'd0;
 
     function starts(input [2:0] candidate, input [4:0] first);
-        starts = first == WORDS[8 * (19 - 4 * candidate) +: 5];
+        starts = first == WORDS[8 * (23 - 4 * candidate) +: 5];
     endfunction
 
     wire [NUMBER_BITS+3:0] longer = {1'b0, number, 3'b0} + {3'b0, number, 1'b0}
@@ -116,6 +118,8 @@ module nimhdl_parser #(
                 else                                finish(UNKNOWN);
             end else if (is_letter && is_heap_number && starts(WORD_FROM, letter)) begin
                 begin_word(WORD_FROM, TAKE);
+            end else if (is_letter && is_heap_number && starts(WORD_HEAP, letter)) begin
+                begin_word(WORD_HEAP, TAKE);
             end else if (ascii == "?" && request == SHOW) begin
                 request <= HELP;
             end else if (!is_gap) begin

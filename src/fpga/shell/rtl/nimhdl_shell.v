@@ -53,9 +53,6 @@ module nimhdl_shell #(
 
     // Time.
 
-    wire reset;
-    nimhdl_power_on_reset power_on (.clock(clk), .reset(reset));
-
     reg [TICK_BITS-1:0] clocks = 0;
     reg                 tick = 1'b0;
     reg [9:0]           ticks = 0;
@@ -65,6 +62,14 @@ module nimhdl_shell #(
     end
     assign heartbeat = ticks[9:8] == 2'd0;
     assign flicker   = ticks[6];
+
+    // The power-on reset lasts 31 to 63 us, because an iCE40's block RAM reads as zero for the
+    // first few. Configuration ends asynchronously to `clk`, so a flip-flop may miss the first
+    // edge. That needs no synchroniser: the edge changes only bit 0 of a counter, the first stage
+    // of an input's own synchroniser, and registers that are loaded again before they are used.
+    reg  awake = 1'b0;
+    wire reset = !awake;
+    always @(posedge clk) if (clocks[TICK_BITS-5]) awake <= 1'b1;
 
     // Input. When the FIFO overflows, the rest of the burst is dropped and reported once, so that
     // no move is played on a position that has missed another.
