@@ -5,12 +5,16 @@ use super::report;
 use super::time_limit::seconds;
 use crate::error::{Error, Result};
 use crate::fpga::board::Programmer;
-use crate::fpga::programmer::{self, Account};
+use crate::fpga::programmer::{self, Outcome};
 use crate::fpga::record::Record;
-use crate::game::{self, Answer, BAUD, Client};
+use crate::game::{self, Answer, BAUD, Client, TROUBLESHOOTING};
 use crate::tools::Program;
 use crate::trace::state;
 use std::time::Duration;
+
+/// A programmer may return before the game runs. A Tang Nano 20K takes about 3 s to read its flash,
+/// and a ULX3S's port is absent until its driver is attached again.
+const START_UP: Duration = Duration::from_secs(10);
 
 /// Write the last finished build to the board
 #[derive(clap::Args)]
@@ -63,7 +67,9 @@ impl Flash {
         let mut known = format!("That would load {core}.");
         if !self.dry_run {
             let said = programmer::run(&program, &arguments, self.timeout)?;
-            known = reported(&program, Account::of(programmer, &said), &core)?;
+            // A folder's name is no complaint, whatever words it has.
+            let said = said.replace(&*arguments[arguments.len() - 1].to_string_lossy(), "");
+            known = reported(&program, Outcome::of(programmer, &said), &core)?;
             known += &match &self.port {
                 Some(port) => {
                     format!("\nThe board answers with the position {}.", ask(port, &record)?)
@@ -85,38 +91,42 @@ impl Flash {
     }
 }
 
-/// What the programmer's account allows one to say.
-fn reported(program: &Program, account: Account, core: &str) -> Result<String> {
+/// Repeats what the programmer said, and claims no more.
+fn reported(program: &Program, outcome: Outcome, core: &str) -> Result<String> {
     let name = program.tool.name;
-    match account {
-        Account::Started => {
+    match outcome {
+        Outcome::Started => {
             Ok(format!("{name} says that it wrote {core}, and that the FPGA started."))
         }
-        Account::Written => Ok(format!("{name} says that it wrote {core}.")),
-        Account::Unclear => Ok(format!("{name} ended without saying that it wrote {core}.")),
-        Account::NotStarted => Err(Error::Tool(format!(
+        Outcome::Written => Ok(format!("{name} says that it wrote {core}.")),
+        Outcome::Unclear => Ok(format!("{name} ended without saying that it wrote {core}.")),
+        Outcome::NotStarted => Err(Error::Tool(format!(
             "{name} wrote the bitstream, but the FPGA did not start (CDONE is low): check that \
              --board is this board, and that its jumpers let the FPGA read its flash"
         ))),
-        Account::Idle => Err(Error::Input(format!(
+        Outcome::Idle => Err(Error::Input(format!(
             "{name} only printed its usage, and wrote nothing: check the arguments after --"
         ))),
-        Account::Failed(line) => Err(programmer::failed(program, &line)),
+        Outcome::Failed(line) => Err(programmer::failed(program, &line)),
     }
 }
 
 /// The board's position, which must be the one that the build starts from.
 fn ask(port: &str, record: &Record) -> Result<String> {
-    match (Client::open(port)?.answer(&game::Command::Show.to_string())?, &record.position) {
+    match (
+        Client::open_within(port, START_UP)?.answer(&game::Command::Show.to_string())?,
+        &record.position,
+    ) {
         (Answer::Turn(turn), Some(built)) if turn.heaps != *built => Err(Error::Tool(format!(
             "the board on {port} has the position {}, but this build starts from {}: it still \
-             runs an older game, or that port is another board's",
+             runs an older game, or that port is another board's\n  {TROUBLESHOOTING}",
             state::list(&turn.heaps),
             state::list(built)
         ))),
         (Answer::Turn(turn), _) => Ok(state::list(&turn.heaps)),
         (other, _) => Err(Error::Tool(format!(
-            "the board on {port} gives no position, but says: {other}; flash it again"
+            "the board on {port} gives no position, but says: {other}; flash it again\n  \
+             {TROUBLESHOOTING}"
         ))),
     }
 }

@@ -11,6 +11,10 @@ use std::process::{Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
 
+/// dfu-util prints this after a good download. The bootloader then often leaves the bus before the
+/// reset has ended, and dfu-util reports that as an error.
+const DFU_RESET: &str = "Resetting USB to switch back";
+
 /// The arguments that load `bitstream`, with the user's `extra` ones. None picks a device by its
 /// USB description, which differs between batches of one board.
 pub fn arguments(
@@ -36,7 +40,9 @@ pub fn arguments(
             // With no device named, it would write to whichever it finds.
             let Dfu { device, alt } =
                 board.dfu.as_ref().ok_or_else(|| lacks("{ device = \"1d50:6146\", alt = 0 }"))?;
-            (vec![option("-d", Some(device)), option("-a", alt.as_ref())], Some("-D"))
+            // `-R` makes the bootloader start the bitstream afterwards.
+            let reset = vec!["-R".into()];
+            (vec![option("-d", Some(device)), option("-a", alt.as_ref()), reset], Some("-D"))
         }
         (Programmer::OpenFpgaLoader, Some(Loader { board, cable })) => {
             (vec![option("-b", board.as_ref()), option("-c", cable.as_ref())], None)
@@ -64,9 +70,9 @@ pub fn is_volatile(programmer: Programmer, board: &Board, extra: &[String]) -> b
     programmer == Programmer::OpenFpgaLoader && !ice40::is_on(board) && !asks_for_flash
 }
 
-/// What a programmer's words amount to.
+/// What a programmer's output says has happened.
 #[derive(Debug, PartialEq, Eq)]
-pub enum Account {
+pub enum Outcome {
     /// It wrote the bitstream, and saw the FPGA start.
     Started,
     /// It wrote the bitstream, and does not look at the FPGA.
@@ -81,14 +87,19 @@ pub enum Account {
     Failed(String),
 }
 
-impl Account {
+impl Outcome {
     pub fn of(programmer: Programmer, said: &str) -> Self {
-        let lines = || said.split(['\r', '\n']).map(str::trim);
+        // openFPGALoader lists the flags of the FPGA's status register on indented lines. It does so
+        // before it writes, so a flag such as "CRC Error" is about the old image.
+        let is_flag =
+            |line: &&str| programmer == Programmer::OpenFpgaLoader && line.starts_with(['\t', ' ']);
+        let said = said.split_once(DFU_RESET).map_or(said, |(before, _)| before);
+        let lines = || said.split(['\r', '\n']).filter(|line| !is_flag(line)).map(str::trim);
         let has = |start: &str| lines().any(|line| line.starts_with(start));
         if has("Usage:") || has("usage:") {
             return Self::Idle;
         }
-        // Its last word on the pin CDONE, which a configured FPGA drives high.
+        // `started` is the last level reported for the pin CDONE, which a configured FPGA drives high.
         let (wrote, started) = match programmer {
             Programmer::Iceprog => {
                 let level = lines().filter_map(|line| line.strip_prefix("cdone: ")).next_back();
@@ -111,7 +122,7 @@ impl Account {
             // That is how dfu-util says that all is well.
             let line = line.to_lowercase().replace("no error condition", "");
             let mut words = line.split([' ', '.', '!', ':', '\x1b']).map(without_colour);
-            words.any(|word| ["fail", "failed", "failure", "error"].contains(&word))
+            words.any(|word| ["fail", "failed", "failure", "error", "aborting"].contains(&word))
         };
         match (wrote, started, lines().find(is_complaint)) {
             (true, Some(false), _) => Self::NotStarted,
@@ -129,7 +140,7 @@ fn without_colour(word: &str) -> &str {
 }
 
 /// Runs it in the working folder, with all that it prints passed on to standard error.
-/// Returns those words, if it exits with 0.
+/// Returns that output, unless the exit status shows a failure.
 pub fn run(program: &Program, arguments: &[OsString], limit: Duration) -> Result<String> {
     let started = Instant::now();
     let run = || -> io::Result<_> {
@@ -156,7 +167,7 @@ pub fn run(program: &Program, arguments: &[OsString], limit: Duration) -> Result
     };
     match run().map_err(|cause| program.cannot_run(&cause))? {
         None => Err(program.tool.out_of_time(started.elapsed())),
-        Some((status, said)) if status.success() => Ok(said),
+        Some((status, said)) if status.success() || said.contains(DFU_RESET) => Ok(said),
         Some((status, _)) => Err(failed(program, &status.to_string())),
     }
 }
@@ -171,16 +182,17 @@ pub fn failed(program: &Program, how: &str) -> Error {
 
 #[cfg(test)]
 mod tests {
-    use super::Account::*;
+    use super::Outcome::*;
     use super::Programmer::*;
     use super::*;
 
     #[test]
-    fn a_programmers_words_are_read_as_its_source_means_them() {
+    fn a_programmers_output_is_read_as_its_source_means_them() {
         let failed = |line: &str| Failed(line.into());
         let iceprog = "init..\ncdone: high\nreset..\ncdone: low\nprogramming..\nVERIFY OK\n";
         let icesprog = "write flash (104090 (0x1969a) Bytes)\r\nwrite 0x00000000\r\n";
         let loader = "Parse file DONE\nErasing: [====] 100.00%\nDone\n";
+        let register = "displayReadReg 00004425\n\tCRC Error\n\tID Verify Failed\n";
         for (programmer, start, end, account) in [
             (Iceprog, iceprog, "cdone: high\nBye.\n", Started),
             (Iceprog, iceprog, "cdone: low\nBye.\n", NotStarted),
@@ -208,13 +220,21 @@ mod tests {
                 "CRC check : FAIL",
                 failed("CRC check : FAIL"),
             ),
+            (OpenFpgaLoader, register, "Writing: [====] 100.00%\nDone\n", Written),
+            (OpenFpgaLoader, register, "Error: no flash\n", failed("Error: no flash")),
+            (
+                OpenFpgaLoader,
+                "POR should be set, aborting\n",
+                "",
+                failed("POR should be set, aborting"),
+            ),
             (OpenFpgaLoader, "Erasing: [====] 100.00%\n", "Writing: [== ] 50.00%", Unclear),
             (DfuUtil, "status(0) = No error condition is present\n", "Download done.\n", Written),
             (DfuUtil, "", "Error during download\n", failed("Error during download")),
             (Tinyprog, "    Programming at addr 028000\n", "    Success!\n", Written),
             (Tinyprog, "    Programming at addr 028000\n", "    Failure!\n", failed("Failure!")),
         ] {
-            assert_eq!(Account::of(programmer, &format!("{start}{end}")), account, "{end}");
+            assert_eq!(Outcome::of(programmer, &format!("{start}{end}")), account, "{end}");
         }
     }
 }

@@ -8,6 +8,8 @@ use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
+pub const TROUBLESHOOTING: &str = "see \"If the board stays silent\" in docs/board.md";
+
 const PROMPT: &str = "\r\n> ";
 /// An adapter holds bytes back for 16 ms, and an emulated board is slower still.
 const LONGEST_SILENCE: Duration = Duration::from_secs(3);
@@ -68,7 +70,7 @@ impl Client {
             serialport::ErrorKind::NoDevice if cfg!(unix) => in_use(path),
             _ => Error::Tool(format!(
                 "cannot open {path}: {cause}; check that the board is plugged in, that this is its \
-                 port (`nimhdl boards`), and that {}",
+                 port (`nimhdl boards`), and that {}\n  {TROUBLESHOOTING}",
                 match cfg!(target_os = "linux") {
                     true => "you may use it (the group dialout)",
                     false => "no other program has it open",
@@ -79,6 +81,17 @@ impl Client {
         // This spoils any half-typed line, and no earlier echo in the buffers looks like it.
         client.answer(&format!("#{}", fastrand::u16(..)))?;
         Ok(client)
+    }
+
+    /// The same, but tries again for `patience`, for a board that is still starting.
+    pub fn open_within(path: &str, patience: Duration) -> Result<Self> {
+        let started = Instant::now();
+        loop {
+            match Self::open(path) {
+                Err(_) if started.elapsed() < patience => std::thread::sleep(10 * POLL),
+                opened => return opened,
+            }
+        }
     }
 
     pub fn path(&self) -> &str {
@@ -148,7 +161,7 @@ impl Client {
 
     fn lost(&self, cause: &io::Error) -> Error {
         Error::Tool(format!(
-            "lost the board on {} ({cause}): plug it in and start again",
+            "lost the board on {} ({cause}): plug it in and start again\n  {TROUBLESHOOTING}",
             self.path
         ))
     }
@@ -156,7 +169,7 @@ impl Client {
     fn no_game(&self) -> Error {
         Error::Tool(format!(
             "no game answers on {}: flash the board, close other terminal programs, and if the \
-             board has two ports, try the second",
+             board has two ports, try the second\n  {TROUBLESHOOTING}",
             self.path
         ))
     }

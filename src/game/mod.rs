@@ -9,7 +9,7 @@ pub mod table;
 mod tests;
 
 pub use answer::{Answer, Player, Refusal, Taking, Turn};
-pub use client::Client;
+pub use client::{Client, TROUBLESHOOTING};
 pub use command::Command;
 
 use crate::error::{Error, Result};
