@@ -10,8 +10,7 @@ use serde_json::{Value, json};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-const NOT_COVERED: &str =
-    "the proof does not cover timing, pull-ups, or whether the Verilog is right";
+const NOT_COVERED: &str = "the proof does not cover timing, or whether the Verilog is right";
 
 pub struct ProveBitstream {
     pub board: PathBuf,

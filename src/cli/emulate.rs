@@ -23,7 +23,7 @@ impl Emulate {
         use super::report;
         use crate::fpga::emulator::VirtualBoard;
         use crate::fpga::emulator::terminal::Terminal;
-        use crate::fpga::family::WayBack;
+        use crate::fpga::family::Emulation;
         use crate::fpga::record::Record;
         use crate::game::BAUD;
 
@@ -31,7 +31,7 @@ impl Emulate {
         let record = Record::find(&board, &folder)?;
         record.doubt().inspect(|doubt| report::note(format_args!("warning: {doubt}")));
         let (name, core) = (board.name.clone(), record.core.clone());
-        if let WayBack::RoutedNetlist(_) = board.device.open_tools()?.way_back {
+        if let Emulation::RoutedNetlist(_) = board.device.open_tools()?.emulation {
             report::note(format_args!(
                 "This runs the routed netlist, not the bitstream: no tool turns {}'s back into \
                  Verilog that simulates.",

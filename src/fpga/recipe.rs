@@ -1,7 +1,7 @@
 //! The commands of a build, and the script that repeats them without nimhdl.
 
 use super::board::Board;
-use super::family::{Family, OpenTools, VendorTool};
+use super::family::{Family, OpenTools, VendorTool, ice40};
 use super::routed::ROUTED;
 use super::shell::TOP;
 use crate::support::template;
@@ -38,6 +38,25 @@ pub fn synthesis(board: &Board, tools: &OpenTools, verilog: &[String]) -> String
     format!("{}{option} -top {TOP}", (tools.synthesis)(board.device))
 }
 
+/// The whole of synthesis. Yosys reads the vendor's cells only after the design has been flattened,
+/// so none of them can replace a module of the same name.
+fn script(board: &Board, synthesis: &str) -> String {
+    match ice40::is_on(board) {
+        true => format!("{}; {synthesis} -run map_gates:", word_level(synthesis)),
+        false => format!("{}; {synthesis}", flatten()),
+    }
+}
+
+/// The first half of an iCE40's synthesis, which `prove --board` repeats. `zinit` then starts each
+/// flip-flop that has no initial value at 0, so that the second half cannot choose another value.
+pub fn word_level(synthesis: &str) -> String {
+    format!("{}; {synthesis} -run :map_gates; zinit -all", flatten())
+}
+
+fn flatten() -> String {
+    format!("hierarchy -top {TOP}; proc; flatten; hierarchy -top {TOP}")
+}
+
 /// Each tool's arguments. No word but Yosys's script needs quoting.
 pub struct Recipe {
     pub synthesise: Vec<String>,
@@ -51,7 +70,8 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn new(board: &Board, tools: &OpenTools, verilog: &[String]) -> Self {
-        let script = format!("{}; {}", synthesis(board, tools, verilog), nextpnr::export(NETLIST));
+        let script = script(board, &synthesis(board, tools, verilog));
+        let script = format!("{script}; {}", nextpnr::export(NETLIST));
         let design = format!(
             "{} --freq {} {}{} --json {NETLIST} --report {REPORT}",
             (tools.target)(board.device, board.package.as_str()),

@@ -70,8 +70,8 @@ impl Netlist {
         for (at, (name, cell)) in self.cells.iter().enumerate() {
             let statements = model(cell).ok_or_else(|| {
                 Error::Input(format!(
-                    "the emulator has no model of a {} as {name} uses it; `flash` can still load \
-                     this build",
+                    "the emulator has no model of a {} in the mode that {name} uses: the real chip \
+                     may lack that mode, or the game has no need of it",
                     cell.kind()
                 ))
             })?;

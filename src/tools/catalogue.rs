@@ -55,7 +55,8 @@ tools! {
     ICEBOX_COLBUF: "icebox_colbuf", Some("fpga-icestorm"), [], "iCE40: prove --board";
     NEXTPNR_ECP5: "nextpnr-ecp5", None, ["--version"], "ECP5: synth, build";
     ECPPACK: "ecppack", None, ["--version"], "ECP5: build";
-    NEXTPNR_HIMBAECHEL_GOWIN: "nextpnr-himbaechel-gowin", None, ["--version"], "Gowin: synth, build";
+    // Older ones do not time block RAM, and may route the clock over ordinary wires.
+    NEXTPNR_HIMBAECHEL_GOWIN: "nextpnr-himbaechel-gowin", None, ["--version"], "Gowin: synth, build", from "0.10";
     GOWIN_PACK: "gowin_pack", None, [], "Gowin: build";
     ICEPROG: "iceprog", Some("fpga-icestorm"), [], "iCE40: flash";
     ICESPROG: "icesprog", None, [], "flash --board icesugar";
@@ -76,12 +77,12 @@ pub struct Program {
 const YOWASP: &str = "yowasp-";
 
 impl Tool {
-    /// Older ones map memories to cells that nextpnr does not know.
+    /// Older ones give a dual-port RAM a read-before-write mode, which the chips lack.
     pub const YOSYS_FOR_GOWIN: Self = Self {
         name: "yosys for Gowin",
         needed_by: "Gowin: synth, build",
         package: None,
-        least_version: Some("0.43"),
+        least_version: Some("0.64"),
         ..Self::YOSYS
     };
 

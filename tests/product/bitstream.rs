@@ -68,6 +68,17 @@ fn a_bitstream_is_proved_however_it_was_placed_and_a_planted_fault_is_not() {
         }
     });
     is_refuted(deaf, "buffer of an input");
+    // The switch of rx's pull-up, and the output of a pin that nothing uses.
+    for (tile, row, column, cause) in [
+        ("0 11", 6, 2, "rx (pin 9) lacks its usual pull-up"),
+        ("3 0", 4, 16, "an unused pin in the tile (3, 0) is not left alone"),
+    ] {
+        let edited = after(&folder, |lines| {
+            let tile = lines.iter().position(|it| *it == format!(".io_tile {tile}")).unwrap();
+            flip(&mut lines[tile + 1 + row], column);
+        });
+        is_refuted(edited, cause);
+    }
     let unclocked = after(&folder, |lines| {
         for tile in tiles(lines, ".logic_tile") {
             for (row, column) in COLUMN_BUFFERS {
@@ -88,6 +99,14 @@ fn a_bitstream_is_proved_however_it_was_placed_and_a_planted_fault_is_not() {
     );
     folder.tool("nextpnr-ice40", &elsewhere).exits(0);
     after(&folder, |_| ()).exits(0);
+}
+
+#[test]
+#[ignore = "needs the iCE40 tools"]
+fn a_flip_flop_with_no_initial_value_does_not_refute_a_build() {
+    let folder = Folder::with("cases/ram_delay.v");
+    folder.nimhdl("build --board icestick --B 3 --N 3 --latency 3 --rtl ram_delay.v").exits(0);
+    assert_eq!(prove(&folder, "").exits(0).json()["result"], "proved");
 }
 
 #[test]

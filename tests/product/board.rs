@@ -159,6 +159,8 @@ fn what_cannot_be_built_is_refused_before_any_tool_runs() {
         ("--board jtag.toml", "pin 5 configures the FPGA (JTAG), and cannot be rx"),
         ("--board numbered.toml --sources-only", "pin 5 is no ball"),
         ("--board basys3", "needs Vivado"),
+        ("--board basys3 --sources-only --name FDRE", "begin with FD are those of Artix-7's cells"),
+        ("--board tangnano9k --name BUFG", "begin with BUFG are those of Gowin's cells"),
         ("--board icestick --B 17", "16"),
         ("--board icestick --variant replay --N 257", "256"),
         ("--board icestick --position 0,0", "no stones"),
@@ -191,6 +193,47 @@ fn a_build_of_format_1_is_flashed_with_no_claim_beyond_the_programmers() {
 }
 
 #[test]
+fn dfu_utils_error_on_leaving_the_bootloader_is_no_failure() {
+    let folder = Folder::new();
+    folder.copy_in(&in_repository("tests/data/released/build"), "an error here");
+    own_board(&folder, "icestick", "leds =", "dfu-util.device = '1d50:6146'\nleds =");
+    let flash = |script: &str| {
+        let flags = "flash --board my.toml --programmer dfu-util --out 'an error here'";
+        Run::of(folder.nimhdl_command(flags).env("DFU_UTIL", folder.stand_in("dfu", script)))
+    };
+    let reset = "Resetting USB to switch back to Run-Time mode\nerror resetting after download";
+    let good = flash(&format!("echo \"$@\"; echo 'Download done.\n{reset}'; exit 251")).exits(0);
+    assert!(good.stdout.contains("says that it wrote"), "{}", good.stdout);
+    flash("echo 'Download done.'; exit 74").exits(3).complains("dfu-util failed");
+}
+
+#[test]
+fn flash_waits_for_a_port_that_appears_late_and_a_game_that_starts_later() {
+    use serialport::{SerialPort, TTYPort};
+    use std::io::Write;
+
+    let folder = Folder::new();
+    folder.copy_in(&in_repository("tests/data/released/build"), "build/icestick");
+    let (mut board, mut port) = TTYPort::pair().unwrap();
+    port.set_exclusive(false).unwrap();
+    board.set_timeout(std::time::Duration::from_secs(600)).unwrap();
+    let mut lines = BufReader::new(board.try_clone_native().unwrap()).split(b'\r');
+    // The first line goes by while the FPGA is still loading.
+    std::thread::spawn(move || {
+        lines.next();
+        for line in lines.map_while(Result::ok) {
+            board.write_all(&[&line[..], b"\r\nheaps 3 3\r\n> "].concat()).unwrap();
+        }
+    });
+    let mut flash = folder.nimhdl_command("flash --board icestick --port late");
+    let flash = flash.env("ICEPROG", "true").stdout(Stdio::piped()).spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    std::os::unix::fs::symlink(port.name().unwrap(), folder.path("late")).unwrap();
+    let flashed = Run::from(flash.wait_with_output().unwrap()).exits(0).stdout;
+    assert!(flashed.contains("answers with the position 3,3"), "{flashed}");
+}
+
+#[test]
 fn a_board_file_chooses_a_programmer_and_its_names() {
     let folder = Folder::new();
     folder.copy_in(&in_repository("tests/data/released/build"), "build/my");
@@ -199,7 +242,7 @@ fn a_board_file_chooses_a_programmer_and_its_names() {
         ("programmers = ['tinyprog']", "tinyprog -v -p "),
         (
             "programmers = ['dfu-util']\ndfu-util = { device = '1D50:6146', alt = 1 }",
-            "dfu-util -d 1d50:6146 -a 1 -v -D ",
+            "dfu-util -d 1d50:6146 -a 1 -R -v -D ",
         ),
         (
             "programmers = ['openFPGALoader']\nopenFPGALoader = { board = 'a', cable = 'b' }",

@@ -31,6 +31,33 @@ fn every_board_gives_its_sources_with_no_tool() {
 }
 
 #[test]
+fn a_ulx3s_pulls_up_the_esp32s_gpio0_and_drives_neither_of_its_pins() {
+    for size in ["12f", "25f", "45f", "85f"] {
+        let folder = Folder::new();
+        folder.typed(&format!("build --board ulx3s-{size} --sources-only --out ."), "").exits(0);
+        let (lpf, top) = (folder.read("nimhdl_top.lpf"), folder.read("nimhdl_top.v"));
+        for (port, pin) in [("held_0", "L2"), ("held_1", "F1")] {
+            let pulled = format!("\"{pin}\";\nIOBUF PORT \"{port}\" IO_TYPE=LVCMOS33 PULLMODE=UP;");
+            assert!(lpf.contains(&pulled) && top.contains(&format!("input  wire {port},")));
+        }
+    }
+}
+
+#[test]
+fn gowin_tools_that_make_doubtful_bitstreams_are_refused() {
+    let folder = Folder::new();
+    for (yosys, nextpnr, cause) in [("0.63", "0.10", "needs 0.64"), ("0.64", "0.9", "needs 0.10")] {
+        let mut build = folder.nimhdl_command("build --board tangnano20k");
+        for (tool, version) in
+            [("YOSYS", yosys), ("NEXTPNR_HIMBAECHEL_GOWIN", nextpnr), ("GOWIN_PACK", "")]
+        {
+            build.env(tool, folder.stand_in(tool, &format!("echo Version {version}")));
+        }
+        Run::of(&mut build).exits(3).complains(cause);
+    }
+}
+
+#[test]
 #[ignore = "needs Yosys"]
 fn what_vivado_is_given_passes_synth_xilinx() {
     let folder = Folder::new();
@@ -87,9 +114,11 @@ mod with_yowasp {
         let folder = Folder::new();
         let held = "mhz = 100 }\nheld = [{ name = 'flash select', pin = 60, level = 'high' }]";
         own_board(&folder, "tangnano20k", "mhz = 27 }", held);
-        let build = "build --board my.toml --B 2 --N 2 --position 1,2";
+        // Gowin has a cell of this name.
+        let build = "build --board my.toml --B 2 --N 2 --position 1,2 --name ALU";
         assert_eq!(folder.json(build)["clock_mhz"], json!(25.0));
         assert_eq!(bitstreams(&folder, "build/my"), ["nimhdl_top.fs"]);
+        assert!(!folder.read("build/my/nimhdl_top.routed.json").contains(r#""type": "ALU""#));
         assert!(folder.read("build/my/nimhdl_top.v").contains("assign held_0 = 1'b1;"));
 
         let (_board, port) = emulate(&folder, "my.toml");

@@ -135,7 +135,23 @@ impl fmt::Display for Standard {
     }
 }
 
-/// The level at which a light is lit, a button is pressed or a pin is held.
+/// How a pin that the game does not use is held.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Level {
+    High,
+    Low,
+    /// Not driven, so it is safe on a pin that another chip may drive.
+    PullUp,
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
+
+/// The level at which a light is lit or a button is pressed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Active {

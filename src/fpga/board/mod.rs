@@ -5,8 +5,8 @@ mod fields;
 mod tests;
 mod wires;
 
-pub use fields::{Active, Label, Package, Pin, Programmer, Role, Standard, UsbId, Word};
-pub use wires::{Duty, Wire};
+pub use fields::{Active, Label, Level, Package, Pin, Programmer, Role, Standard, UsbId, Word};
+pub use wires::{PinUse, Wire};
 
 use super::Device;
 use super::clock::Clock;
@@ -68,7 +68,7 @@ pub struct Dfu {
 pub struct Held {
     name: Option<Label>,
     pub pin: Pin,
-    pub level: Active,
+    pub level: Level,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

@@ -1,77 +1,91 @@
 //! A board's pins, as the ports of the top module.
 
-use super::{Active, Board, Buttons, Pin, Standard};
+use super::{Active, Board, Buttons, Level, Pin, Standard};
 use crate::error::{Error, Result};
 use std::collections::{BTreeMap, BTreeSet};
 
+/// A port of the top module, and the pin that it is on.
 pub struct Wire {
     pub port: String,
     pub pin: Pin,
-    pub duty: Duty,
+    pub usage: PinUse,
     pub standard: Standard,
 }
 
-/// What is asked of a pin.
+/// What the game uses a pin for.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Duty {
+pub enum PinUse {
     Clock,
-    /// An input, which is pulled to this level while nothing drives it.
-    Sense(Active),
-    /// An output that must drive this thing high.
-    Drive(&'static str),
-    /// An output that need only pull low.
-    Sink,
+    /// An input, with a resistor that pulls it to this level.
+    Input(Active),
+    /// An output that must be able to drive high. The text names its load, for an error message.
+    PushPull(&'static str),
+    /// An output for which an open-drain pin would do.
+    LowOnly,
 }
 
-impl Duty {
+impl PinUse {
     pub fn is_input(self) -> bool {
-        matches!(self, Self::Clock | Self::Sense(_))
+        matches!(self, Self::Clock | Self::Input(_))
     }
 
-    fn driving(thing: &'static str, needs_high: bool) -> Self {
-        if needs_high { Self::Drive(thing) } else { Self::Sink }
+    /// The pin's pull resistor, as Lattice's and Gowin's constraint files name it.
+    pub fn pull_mode(self) -> &'static str {
+        match self {
+            Self::Input(Active::High) => "UP",
+            Self::Input(Active::Low) => "DOWN",
+            Self::Clock | Self::PushPull(_) | Self::LowOnly => "NONE",
+        }
+    }
+
+    fn output(load: &'static str, needs_high: bool) -> Self {
+        if needs_high { Self::PushPull(load) } else { Self::LowOnly }
     }
 }
 
 impl Board {
-    /// In the order of their ports' names.
+    /// Every pin that the game uses, sorted by port name.
     pub fn wires(&self) -> Vec<Wire> {
         let mut wires = Vec::new();
-        let mut add = |port: String, pin: &Pin, duty| {
+        let mut add = |port: String, pin: &Pin, usage| {
             let listed = self.standards.iter().find(|(_, pins)| pins.contains(pin));
             let standard = listed.map(|(&standard, _)| standard).unwrap_or_default();
-            wires.push(Wire { port, pin: pin.clone(), duty, standard });
+            wires.push(Wire { port, pin: pin.clone(), usage, standard });
         };
-        add("clk".into(), &self.clock.pin, Duty::Clock);
-        add("rx".into(), &self.serial.rx, Duty::Sense(Active::High));
-        add("tx".into(), &self.serial.tx, Duty::Drive("the serial port's tx"));
+        add("clk".into(), &self.clock.pin, PinUse::Clock);
+        add("rx".into(), &self.serial.rx, PinUse::Input(Active::High));
+        add("tx".into(), &self.serial.tx, PinUse::PushPull("the serial port's tx"));
         for (at, led) in self.leds.iter().enumerate() {
             let needs_high = led.active == Active::High && !led.shows.is_empty();
-            add(format!("led_{at}"), &led.pin, Duty::driving("an active-high LED", needs_high));
+            add(format!("led_{at}"), &led.pin, PinUse::output("an active-high LED", needs_high));
         }
         for (job, button) in self.buttons.iter().flat_map(Buttons::all) {
-            add(format!("button_{job}"), &button.pin, Duty::Sense(button.active.opposite()));
+            add(format!("button_{job}"), &button.pin, PinUse::Input(button.active.opposite()));
         }
         if let Some(digits) = &self.digits {
-            let duty = Duty::driving("an active-high segment", digits.active == Active::High);
+            let usage = PinUse::output("an active-high segment", digits.active == Active::High);
             for (digit, segment, pin) in digits.segments() {
-                add(format!("{digit}_digit_{segment}"), pin, duty);
+                add(format!("{digit}_digit_{segment}"), pin, usage);
             }
         }
         for (at, held) in self.held.iter().enumerate() {
-            let duty = Duty::driving("a held pin", held.level == Active::High);
-            add(format!("held_{at}"), &held.pin, duty);
+            let usage = match held.level {
+                Level::PullUp => PinUse::Input(Active::High),
+                level => PinUse::output("a held pin", level == Level::High),
+            };
+            add(format!("held_{at}"), &held.pin, usage);
         }
         wires.sort_by(|a, b| a.port.cmp(&b.port));
         wires
     }
 
-    /// By port.
+    /// The pin of each port.
     pub fn pins(&self) -> BTreeMap<String, Pin> {
         self.wires().into_iter().map(|wire| (wire.port, wire.pin)).collect()
     }
 
-    /// By port, what its pin does not settle: the level at which it is active, and what it shows.
+    /// Each port's active level and, for an LED, what it shows. A build records these, so that a
+    /// later edit of the board file is noticed.
     pub fn conduct(&self) -> BTreeMap<String, String> {
         let mut conduct = BTreeMap::new();
         for (at, led) in self.leds.iter().enumerate() {
@@ -90,7 +104,7 @@ impl Board {
     /// Refuses a pin that cannot do its job.
     pub fn check_pins(&self) -> Result<()> {
         let refusal = |wire: &Wire| {
-            let why = (self.device.family.objection)(self, wire)?;
+            let why = (self.device.family.pin_problem)(self, wire)?;
             Some(Error::Input(format!("pin {} {why}", wire.pin)))
         };
         self.wires().iter().find_map(refusal).map_or(Ok(()), Err)

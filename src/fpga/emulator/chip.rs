@@ -1,7 +1,7 @@
 //! A design on a board's pins, running under Verilator in a process of its own.
 
 use crate::error::{Error, Result};
-use crate::fpga::board::{Active, Board, Duty};
+use crate::fpga::board::{Active, Board, PinUse};
 use crate::fpga::shell::TOP;
 use crate::support::template;
 use crate::tools::{Process, Verilator, Workspace};
@@ -25,10 +25,10 @@ pub struct Chip {
 /// The inputs but for the clock, and the outputs, in the order of their bits.
 pub(super) fn ports(board: &Board) -> [Vec<String>; 2] {
     let mut wires = board.wires();
-    wires.retain(|wire| wire.duty != Duty::Clock);
+    wires.retain(|wire| wire.usage != PinUse::Clock);
     wires.sort_by_key(|wire| wire.port != "rx" && wire.port != "tx");
     let side = |is_input: bool| {
-        let wires = wires.iter().filter(|wire| wire.duty.is_input() == is_input);
+        let wires = wires.iter().filter(|wire| wire.usage.is_input() == is_input);
         Vec::from_iter(wires.map(|wire| wire.port.clone()))
     };
     let (inputs, mut outputs) = (side(true), side(false));

@@ -8,7 +8,7 @@ pub mod terminal;
 mod tests;
 
 use super::board::Board;
-use super::family::WayBack;
+use super::family::Emulation;
 use super::routed::Netlist;
 use crate::error::Result;
 use crate::tools::{Verilator, Workspace};
@@ -29,12 +29,12 @@ impl VirtualBoard {
     /// The board just after configuration with the build in `folder`. `announce` hears of each step.
     pub fn load(board: &Board, folder: &Path, announce: &dyn Fn(&str)) -> Result<Self> {
         let (verilator, workspace) = (Verilator::find()?, Workspace::temporary()?);
-        let sources = match board.device.open_tools()?.way_back {
-            WayBack::Bitstream(to_verilog) => {
+        let sources = match board.device.open_tools()?.emulation {
+            Emulation::Bitstream(to_verilog) => {
                 announce("unpacking the bitstream");
                 to_verilog(board, &folder.join(board.device.family.bitstream), &workspace)?
             }
-            WayBack::RoutedNetlist(model) => {
+            Emulation::RoutedNetlist(model) => {
                 announce("reading the routed netlist");
                 workspace.write("chip.v", Netlist::read(folder)?.verilog(model)?)?;
                 vec!["chip.v".into()]

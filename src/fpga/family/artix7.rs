@@ -1,7 +1,7 @@
 //! AMD Artix-7, for which nimhdl writes the input of Vivado and runs nothing.
 
 use super::{Family, Part, Toolchain, VendorTool};
-use crate::fpga::board::{Active, Board, Duty, Programmer, Wire};
+use crate::fpga::board::{Active, Board, PinUse, Programmer, Wire};
 use crate::fpga::shell::TOP;
 use crate::support::template;
 use serde_json::json;
@@ -15,10 +15,14 @@ pub static FAMILY: Family = Family {
     ],
     fastest_game_mhz: 30.0,
     clock_buffer: Some("BUFG"),
+    reserved_prefixes: &[
+        "BUF", "CARRY4", "DSP48", "FD", "GND", "IBUF", "INV", "LDCE", "LDPE", "LUT", "MUXF",
+        "OBUF", "RAM", "SRL", "VCC",
+    ],
     constraint_file: "nimhdl_top.xdc",
     constraints,
     // No tool is asked, so only the form of a name can be checked.
-    objection: |_, wire| {
+    pin_problem: |_, wire| {
         let is_bare_number = wire.pin.as_str().starts_with(char::is_numeric);
         is_bare_number.then(|| format!("is no ball of a grid: name {}'s like \"W5\"", wire.port))
     },
@@ -42,11 +46,11 @@ const fn part(
 }
 
 fn constraints(board: &Board) -> String {
-    let line = |Wire { port, pin, duty, standard }| {
-        let pull = match duty {
-            Duty::Sense(Active::High) => " PULLTYPE PULLUP",
-            Duty::Sense(Active::Low) => " PULLTYPE PULLDOWN",
-            Duty::Clock | Duty::Drive(_) | Duty::Sink => "",
+    let line = |Wire { port, pin, usage, standard }| {
+        let pull = match usage {
+            PinUse::Input(Active::High) => " PULLTYPE PULLUP",
+            PinUse::Input(Active::Low) => " PULLTYPE PULLDOWN",
+            PinUse::Clock | PinUse::PushPull(_) | PinUse::LowOnly => "",
         };
         format!(
             "set_property -dict {{PACKAGE_PIN {pin} IOSTANDARD {standard}{pull}}} \

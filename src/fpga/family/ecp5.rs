@@ -1,7 +1,7 @@
 //! Lattice ECP5, through Project Trellis.
 
-use super::{Family, OpenTools, Part, Toolchain, WayBack};
-use crate::fpga::board::{Active, Board, Duty, Programmer, Wire};
+use super::{Emulation, Family, OpenTools, Part, Toolchain};
+use crate::fpga::board::{Board, Programmer, Wire};
 use crate::fpga::routed::{self, Cell, FlipFlop, RamPort, WhileWriting};
 use crate::tools::Tool;
 use crate::tools::nextpnr::Vocabulary;
@@ -17,9 +17,10 @@ pub static FAMILY: Family = Family {
     ],
     fastest_game_mhz: 30.0,
     clock_buffer: None,
+    reserved_prefixes: &[],
     constraint_file: "nimhdl_top.lpf",
     constraints,
-    objection: |_, _| None,
+    pin_problem: |_, _| None,
     programmer: Programmer::OpenFpgaLoader,
     bitstream: "nimhdl_top.bit",
     toolchain: Toolchain::Open(&OpenTools {
@@ -48,7 +49,7 @@ pub static FAMILY: Family = Family {
             bits.windows(4).any(|it| it == [0xff, 0xff, 0xbd, 0xb3])
                 && bits.ends_with(&[0x5e, 0, 0, 0, 0xff, 0xff, 0xff, 0xff])
         },
-        way_back: WayBack::RoutedNetlist(model),
+        emulation: Emulation::RoutedNetlist(model),
     }),
 };
 
@@ -67,12 +68,8 @@ const fn part(
 }
 
 fn constraints(board: &Board) -> String {
-    let lines = |Wire { port, pin, duty, standard }| {
-        let pull = match duty {
-            Duty::Sense(Active::High) => "UP",
-            Duty::Sense(Active::Low) => "DOWN",
-            Duty::Clock | Duty::Drive(_) | Duty::Sink => "NONE",
-        };
+    let lines = |Wire { port, pin, usage, standard }| {
+        let pull = usage.pull_mode();
         format!(
             "LOCATE COMP \"{port}\" SITE \"{pin}\";\n\
              IOBUF PORT \"{port}\" IO_TYPE={standard} PULLMODE={pull};\n"

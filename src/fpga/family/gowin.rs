@@ -1,7 +1,7 @@
 //! Gowin's LittleBee and Arora, through Project Apicula.
 
-use super::{Device, Family, OpenTools, Part, Toolchain, WayBack};
-use crate::fpga::board::{Active, Board, Duty, Programmer, Wire};
+use super::{Device, Emulation, Family, OpenTools, Part, Toolchain};
+use crate::fpga::board::{Board, Programmer, Wire};
 use crate::fpga::routed::{self, Cell, FlipFlop, RamPort, WhileWriting};
 use crate::tools::Tool;
 use crate::tools::nextpnr::Vocabulary;
@@ -26,17 +26,20 @@ pub static FAMILY: Family = Family {
     ],
     fastest_game_mhz: 30.0,
     clock_buffer: Some("BUFG"),
+    reserved_prefixes: &["BUFG"],
     constraint_file: "nimhdl_top.cst",
     constraints,
-    objection,
+    pin_problem,
     programmer: Programmer::OpenFpgaLoader,
     bitstream: "nimhdl_top.fs",
     toolchain: Toolchain::Open(&OpenTools {
         yosys: Tool::YOSYS_FOR_GOWIN,
         library: "+/gowin/cells_sim.v",
+        // Carry chains (ALU cells) are reported to compute wrongly on real chips, depending on their
+        // placement, while the netlist simulates correctly: YosysHQ/apicula issue 514.
         synthesis: |device| match is_arora(device) {
-            true => "synth_gowin -nowidelut -family gw2a",
-            false => "synth_gowin -nowidelut",
+            true => "synth_gowin -noalu -nowidelut -family gw2a",
+            false => "synth_gowin -noalu -nowidelut",
         },
         nextpnr: Tool::NEXTPNR_HIMBAECHEL_GOWIN,
         target: |device, _| format!("--device {} --vopt family={}", device.part.code, die(device)),
@@ -46,15 +49,14 @@ pub static FAMILY: Family = Family {
         vocabulary: Vocabulary {
             lut: "LUT",
             flip_flop: "DFF",
-            // An ALU takes a LUT's place.
-            logic_cells: &["LUT4", "ALU"],
+            logic_cells: &["LUT4"],
             ram: "BSRAM",
             absent_pin: "ERROR: Pin ",
         },
         packer: Tool::GOWIN_PACK,
         packing,
         is_whole,
-        way_back: WayBack::RoutedNetlist(model),
+        emulation: Emulation::RoutedNetlist(model),
     }),
 };
 
@@ -76,12 +78,8 @@ fn die(device: Device) -> &'static str {
 }
 
 fn constraints(board: &Board) -> String {
-    let lines = |Wire { port, pin, duty, standard }| {
-        let pull = match duty {
-            Duty::Sense(Active::High) => "UP",
-            Duty::Sense(Active::Low) => "DOWN",
-            Duty::Clock | Duty::Drive(_) | Duty::Sink => "NONE",
-        };
+    let lines = |Wire { port, pin, usage, standard }| {
+        let pull = usage.pull_mode();
         format!(
             "IO_LOC \"{port}\" {pin};\nIO_PORT \"{port}\" IO_TYPE={standard} PULL_MODE={pull};\n"
         )
@@ -93,7 +91,7 @@ fn any_pins(ports: &[String]) -> String {
     ports.iter().zip(PLAIN_PINS).map(|(port, pin)| format!("IO_LOC \"{port}\" {pin};\n")).collect()
 }
 
-fn objection(board: &Board, wire: &Wire) -> Option<String> {
+fn pin_problem(board: &Board, wire: &Wire) -> Option<String> {
     let owner = match wire.pin.as_str().parse() {
         Ok(5..=8) => "JTAG",
         Ok(9) => "RECONFIG_N",
@@ -118,6 +116,7 @@ fn is_whole(bits: &[u8]) -> bool {
         && text.lines().nth_back(2) == Some("00001000000000000000000000000000")
 }
 
+/// There is no model of a carry chain, since a real one may differ from it.
 fn model(cell: &Cell) -> Option<String> {
     let inputs = ["I0", "I1", "I2", "I3"].map(|port| cell.net_or(port, true));
     match cell.kind() {
@@ -129,24 +128,10 @@ fn model(cell: &Cell) -> Option<String> {
             let used = &inputs[..kind[3..].parse().ok()?];
             Some(cell.drive("F", &routed::lookup(cell.number("INIT")?, used)))
         }
-        "ALU" => adder(cell, &inputs),
         "SP" => ram(cell, &[("", "")]),
         "DP" => ram(cell, &[("A", "0"), ("B", "1")]),
         kind => flip_flop(cell, kind.strip_prefix("DFF")?),
     }
-}
-
-/// A LUT that says whether the carry passes. Its first four entries give the carry otherwise.
-fn adder(cell: &Cell, inputs: &[String]) -> Option<String> {
-    let table = match (cell.number("RAW_ALU_LUT"), cell.text("ALU_MODE")) {
-        (Some(table), _) => table,
-        (_, "C2L") => 0x0000,
-        (_, "ONE2C") => 0x000f,
-        _ => (cell.number("ALU_MODE")? == 2).then_some(0x609a)?,
-    };
-    let (passes, carry) = (routed::lookup(table, inputs), cell.net_or("CIN", false));
-    let onward = format!("{passes} ? {carry} : {}", routed::lookup(table, &inputs[..2]));
-    Some(cell.drive("SUM", &format!("{passes} ^ {carry}")) + &cell.drive("COUT", &onward))
 }
 
 /// `letters` follow DFF in its name: N for a falling edge, one for its reset, E for an enable.
@@ -183,10 +168,12 @@ fn ram(cell: &Cell, sides: &[(&str, &str)]) -> Option<String> {
             address: bus("AD", 14),
             data: bus("DI", 18),
             output: format!("DO{side}"),
-            while_writing: match setting("WRITE_MODE")? {
-                0 => WhileWriting::Held,
-                1 => WhileWriting::New,
-                _ => WhileWriting::Old,
+            while_writing: match (setting("WRITE_MODE")?, sides.len()) {
+                (0, _) => WhileWriting::Held,
+                (1, _) => WhileWriting::New,
+                (2, 1) => WhileWriting::Old,
+                // With two ports, the chips have no read-before-write mode (Gowin's UG285).
+                _ => return None,
             },
         })
     };
@@ -194,4 +181,30 @@ fn ram(cell: &Cell, sides: &[(&str, &str)]) -> Option<String> {
     let row_bits = if ports[0].width < 9 { 256 } else { 288 };
     let contents = (0..64).flat_map(|row| cell.bits(&format!("INIT_RAM_{row:02X}"), row_bits));
     routed::ram(cell, &ports, &Vec::from_iter(contents))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    fn ram_in_mode(kind: &str, write_mode: &str) -> Option<String> {
+        let mut cell = json!({"type": kind, "attributes": {}});
+        for (side, digit) in [("", ""), ("A", "0"), ("B", "1")] {
+            for pin in ["CLK", "CE", "WRE", "RESET"] {
+                cell["connections"][format!("{pin}{side}")] = json!([2]);
+            }
+            let settings = ["BLK_SEL", "READ_MODE", "BIT_WIDTH", "WRITE_MODE"];
+            for (name, value) in settings.into_iter().zip(["0", "0", "1001", write_mode]) {
+                cell["parameters"][format!("{name}{digit}")] = value.into();
+            }
+        }
+        model(&serde_json::from_value(cell).unwrap())
+    }
+
+    #[test]
+    fn only_a_single_port_ram_reads_before_it_writes() {
+        assert!(ram_in_mode("DP", "01").is_some() && ram_in_mode("SP", "10").is_some());
+        assert_eq!([ram_in_mode("DP", "10"), ram_in_mode("SP", "11")], [None, None]);
+    }
 }

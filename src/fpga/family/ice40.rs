@@ -1,8 +1,8 @@
 //! Lattice iCE40, through IceStorm.
 
-use super::{Family, OpenTools, Part, Toolchain, WayBack};
+use super::{Emulation, Family, OpenTools, Part, Toolchain};
 use crate::error::Result;
-use crate::fpga::board::{Active, Board, Duty, Programmer, Wire};
+use crate::fpga::board::{Active, Board, PinUse, Programmer, Wire};
 use crate::fpga::shell::TOP;
 use crate::support::files;
 use crate::tools::nextpnr::Vocabulary;
@@ -21,9 +21,10 @@ pub static FAMILY: Family = Family {
     // The shell reaches about 35 MHz on an UP5K.
     fastest_game_mhz: 25.0,
     clock_buffer: None,
+    reserved_prefixes: &[],
     constraint_file: "nimhdl_top.pcf",
     constraints,
-    objection,
+    pin_problem,
     programmer: Programmer::Iceprog,
     bitstream: "nimhdl_top.bin",
     toolchain: Toolchain::Open(&OpenTools {
@@ -48,7 +49,7 @@ pub static FAMILY: Family = Family {
         is_whole: |bits| {
             bits.windows(4).any(|it| it == [0x7e, 0xaa, 0x99, 0x7e]) && bits.ends_with(&[1, 6, 0])
         },
-        way_back: WayBack::Bitstream(to_verilog),
+        emulation: Emulation::Bitstream(to_verilog),
     }),
 };
 
@@ -81,8 +82,8 @@ pub fn is_on(board: &Board) -> bool {
 
 /// An iCE40 has no pull-downs, and a pin's voltage is its bank's.
 fn constraints(board: &Board) -> String {
-    let line = |Wire { port, pin, duty, .. }| {
-        let pull = if duty == Duty::Sense(Active::High) { "-pullup yes " } else { "" };
+    let line = |Wire { port, pin, usage, .. }| {
+        let pull = if usage == PinUse::Input(Active::High) { "-pullup yes " } else { "" };
         format!("set_io {pull}{port} {pin}\n")
     };
     let mut lines = String::from_iter(board.wires().into_iter().map(line));
@@ -93,13 +94,13 @@ fn constraints(board: &Board) -> String {
 }
 
 /// The pins RGB0 to RGB2, as IceStorm's chip database places them, only sink current.
-fn objection(board: &Board, wire: &Wire) -> Option<String> {
+fn pin_problem(board: &Board, wire: &Wire) -> Option<String> {
     let open_drain = match (board.device.name(), board.package.as_str()) {
         ("up5k", "sg48") => ["39", "40", "41"],
         ("up5k", "uwg30") => ["A5", "B5", "C5"],
         _ => return None,
     };
-    let Duty::Drive(job) = wire.duty else { return None };
+    let PinUse::PushPull(job) = wire.usage else { return None };
     open_drain.contains(&wire.pin.as_str()).then(|| {
         format!(
             "is an open-drain LED driver, which cannot drive {job} high: choose a pin other than \

@@ -25,10 +25,13 @@ pub struct Family {
     /// The cell, from `I` to `O`, that takes a halved clock to the clock network. Without that
     /// network's low skew, hold times fail. `None` where nextpnr adds one itself.
     pub clock_buffer: Option<&'static str>,
+    /// A core's name must not begin with one of these, or it could be taken for a vendor's cell.
+    /// Other cells do no harm, since Yosys flattens the design before it reads them.
+    pub reserved_prefixes: &'static [&'static str],
     pub constraint_file: &'static str,
     pub constraints: fn(&Board) -> String,
     /// Why a pin cannot do its job, to follow "pin 40 ".
-    pub objection: fn(&Board, &Wire) -> Option<String>,
+    pub pin_problem: fn(&Board, &Wire) -> Option<String>,
     /// For a board file that names none.
     pub programmer: Programmer,
     pub bitstream: &'static str,
@@ -73,11 +76,11 @@ pub struct OpenTools {
     pub packing: fn(&Board, &str, &str) -> String,
     /// Whether a file begins and ends as a bitstream does.
     pub is_whole: fn(&[u8]) -> bool,
-    pub way_back: WayBack,
+    pub emulation: Emulation,
 }
 
 /// From a finished build to Verilog that can be simulated.
-pub enum WayBack {
+pub enum Emulation {
     /// Writes the bitstream's top module, and returns Verilator's arguments for it.
     Bitstream(fn(&Board, &Path, &Workspace) -> Result<Vec<String>>),
     /// What each cell of the routed netlist does, if that is known.

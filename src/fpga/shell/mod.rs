@@ -56,6 +56,14 @@ impl Shell {
                 "names that begin with nimhdl_ are the shell's: choose another --name".into(),
             ));
         }
+        let family = board.device.family;
+        if let Some(cell) = family.reserved_prefixes.iter().find(|it| spec.name().starts_with(*it))
+        {
+            return Err(Error::Input(format!(
+                "names that begin with {cell} are those of {}'s cells: give the core another --name",
+                family.name
+            )));
+        }
         board.check_pins()?;
         let position = Game::new(spec, position)?.heaps().to_vec();
         let shown = board.panel().is_some_and(|panel| bits <= panel.bits && heaps <= panel.heaps);

@@ -2,7 +2,7 @@
 
 use super::Shell;
 use crate::design::Design;
-use crate::fpga::board::{Active, Led, Role, Wire};
+use crate::fpga::board::{Active, Led, Level, Role, Wire};
 use crate::interface::Port;
 use crate::nim::Rules;
 use crate::support::template;
@@ -10,8 +10,8 @@ use serde_json::json;
 
 pub fn verilog(shell: &Shell, core: &Design) -> String {
     let (board, spec) = (&shell.board, &shell.spec);
-    let ports = board.wires().into_iter().map(|Wire { port, duty, .. }| {
-        format!("    {} wire {port}", if duty.is_input() { "input " } else { "output" })
+    let ports = board.wires().into_iter().map(|Wire { port, usage, .. }| {
+        format!("    {} wire {port}", if usage.is_input() { "input " } else { "output" })
     });
     let mut buttons = ["next", "take", "done", "new"].map(|job| (job, "1'b0".to_owned()));
     if let (true, Some(fitted)) = (shell.buttons, &board.buttons) {
@@ -28,8 +28,8 @@ pub fn verilog(shell: &Shell, core: &Design) -> String {
             (format!("{digit}_digit_{segment}"), at_level(digits.active, lit))
         }));
     }
-    let held = board.held.iter().enumerate();
-    let level = |level| format!("1'b{}", u8::from(level == Active::High));
+    let held = board.held.iter().enumerate().filter(|(_, held)| held.level != Level::PullUp);
+    let level = |level| format!("1'b{}", u8::from(level == Level::High));
     outputs.extend(held.map(|(at, held)| (format!("held_{at}"), level(held.level))));
     let heaps = shell.position.iter().rev().map(|heap| format!("{}'d{heap}", spec.bits()));
     let indent = " ".repeat(12);

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::fpga::family::ice40::{DECOMPILED, LIBRARY};
+use crate::fpga::recipe;
 use crate::tools::{Failure, Program, Workspace};
 use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
@@ -26,7 +27,6 @@ const TO_GATES: &str = "\
     read_verilog -lib cut.v
     techmap -map cut_ram.v t:SB_RAM40_4K
     expose -evert t:nimhdl_cut
-    memory_map
     opt_clean
     dffunmap
     clk2fflogic
@@ -48,14 +48,14 @@ pub struct Circuit {
 }
 
 impl Circuit {
-    /// As far as `synthesis` takes them to choose their block RAMs, and no further.
+    /// The sources after the word-level half of `synthesis`, which chooses their block RAMs.
     pub fn of_sources(
         yosys: &Program,
         workspace: &Workspace,
         synthesis: &str,
         verilog: &[String],
     ) -> Result<Self> {
-        Ok(Self::read(yosys, workspace, &format!("{synthesis} -run :map_ffram"), verilog)??)
+        Ok(Self::read(yosys, workspace, &recipe::word_level(synthesis), verilog)??)
     }
 
     /// Of `DECOMPILED`, or why that is no circuit.

@@ -1,13 +1,16 @@
 //! From a bitstream to Verilog, with checks of the settings that the Verilog would not show.
 
+use super::pins;
 use crate::error::Result;
 use crate::fpga::board::Board;
 use crate::fpga::family::ice40::{DECOMPILED, Decompiler, UNPACKED};
+use crate::fpga::routed::Netlist;
 use crate::tools::{Tool, Workspace};
 
 /// Writes `DECOMPILED`, or says why no build for this board could be these bits.
 pub fn decompile(
     board: &Board,
+    placed: &Netlist,
     bits: &[u8],
     decompiler: &Decompiler,
     workspace: &Workspace,
@@ -21,6 +24,9 @@ pub fn decompile(
     let (text, die) = (workspace.read(UNPACKED)?, &board.device.name()[2..]);
     if !text.lines().any(|line| line.strip_prefix(".device ") == Some(die)) {
         return fault("it is for another device");
+    }
+    if let Some(difference) = pins::difference(board, placed, &text)? {
+        return fault(&difference);
     }
     if lacks_a_column_buffer(workspace)? {
         return fault("a global net does not reach a tile that uses it");

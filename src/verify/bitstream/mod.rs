@@ -6,6 +6,7 @@
 mod circuit;
 mod decompiled;
 mod pairing;
+mod pins;
 
 use crate::error::{Error, Result};
 use crate::fpga::board::Board;
@@ -52,7 +53,7 @@ pub fn prove(
     let placed = Netlist::read(folder)?;
 
     announce("unpacking the bitstream");
-    if let Some(fault) = decompiled::decompile(board, &bits, &decompiler, &workspace)? {
+    if let Some(fault) = decompiled::decompile(board, &placed, &bits, &decompiler, &workspace)? {
         return Ok(Verdict::Refuted(fault));
     }
     let chip = match Circuit::of_bitstream(&yosys, &workspace)? {
