@@ -4,9 +4,10 @@ use super::flags::{BoardFlags, CoreFlags, RtlFlags};
 use super::report::{self, count, row};
 use super::time_limit::TimeLimit;
 use crate::error::Result;
-use crate::fpga::board::Role;
+use crate::fpga::board::{Board, Role};
 use crate::fpga::fit::usual_size;
 use crate::fpga::folder::SCRIPT;
+use crate::fpga::record::Record;
 use crate::fpga::shell::Shell;
 use crate::fpga::{build, programmer};
 use crate::tools::nextpnr::Usage;
@@ -22,6 +23,7 @@ Examples:
   nimhdl build --variant boardstore --B 8 --N 16 --board icebreaker
   nimhdl build --board my.toml --rules misere --position 1,3,5,7
   nimhdl build --board icestick --rtl mine.v --B 4 --N 4
+  nimhdl build --board icestick --keep-edits
   nimhdl build --board basys3 --sources-only")]
 pub struct Build {
     /// The game at power-up [default: 3,4,5]
@@ -33,6 +35,9 @@ pub struct Build {
     /// Write the sources, the constraints and a script, and run no tool
     #[arg(long)]
     sources_only: bool,
+    /// Build the sources in the build's folder as they stand, with your edits
+    #[arg(long, conflicts_with = "sources_only")]
+    keep_edits: bool,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -52,37 +57,64 @@ enum Built {
     Sources(Vec<String>),
 }
 
+struct Outcome {
+    built: Built,
+    record: Record,
+    /// None after `--keep-edits`, since an edit may change what the lights and buttons do.
+    shell: Option<Shell>,
+    warnings: Vec<String>,
+}
+
 impl Build {
     pub fn run(self) -> Result<()> {
         let (board, folder) = self.board.find()?;
         let (spec, position) = self.core.game(usual_size(&board), self.position.as_deref())?;
         let shell = Shell::new(&board, &spec, position.as_deref(), !self.no_buttons)?;
-        let (rtl, place, sources_only) = (self.rtl.clone(), folder.clone(), self.sources_only);
-        let (shell, built, warnings) = self.limit.run(move |progress| {
-            let core = rtl.design(&spec, progress)?;
-            let game = Shell::new(&board, &core.spec, Some(shell.position()), shell.has_buttons())?;
+        let Self { sources_only, keep_edits, no_buttons, .. } = self;
+        let names_a_game = self.core.first_given().is_some()
+            || self.rtl.is_given()
+            || position.is_some()
+            || no_buttons;
+        let (rtl, place) = (self.rtl.clone(), folder.clone());
+        let outcome = self.limit.run(move |progress| {
+            let (core, announce) = (rtl.design(&spec, progress)?, &|it: &str| progress.step(it));
+            let (board, warnings) = (shell.board(), core.warnings());
+            let shell = Shell::new(board, &core.spec, Some(shell.position()), shell.has_buttons())?;
+            if keep_edits {
+                let game = names_a_game.then_some((&shell, &core));
+                let (record, usage) = build::build_edited(board, game, &place, announce)?;
+                return Ok(Outcome {
+                    built: Built::Bitstream(usage),
+                    record,
+                    shell: None,
+                    warnings,
+                });
+            }
             let built = match sources_only {
-                true => Built::Sources(build::write_sources(&game, &core, &place)?),
-                false => {
-                    Built::Bitstream(build::build(&game, &core, &place, &|it| progress.step(it))?)
-                }
+                true => Built::Sources(build::write_sources(&shell, &core, &place)?),
+                false => Built::Bitstream(build::build(&shell, &core, &place, announce)?),
             };
-            Ok((game, built, core.warnings()))
+            let record = Record::plan(&shell, &core, &place);
+            Ok(Outcome { built, record, shell: Some(shell), warnings })
         })?;
         match self.json {
-            true => report::json(&document(&shell, &built, &folder, warnings)),
-            false => report::table(&self.rows(&shell, &built, &folder)),
+            true => report::json(&document(&board, &outcome, &folder)),
+            false => report::table(&self.rows(&board, &outcome, &folder)),
         }
     }
 
-    fn rows(&self, shell: &Shell, built: &Built, folder: &Path) -> Vec<[String; 2]> {
-        let board = shell.board();
-        let used = shell.position().iter().rposition(|&heap| heap > 0).unwrap_or(0);
+    fn rows(&self, board: &Board, outcome: &Outcome, folder: &Path) -> Vec<[String; 2]> {
+        let Outcome { built, record, shell, .. } = outcome;
         let mut rows = vec![
-            row("core", shell.spec().name()),
+            row("core", &record.core),
             row("board", format_args!("{} ({})", board.name, board.device.name())),
-            row("position", state::list(&shell.position()[..=used])),
         ];
+        if let Some(shell) = shell {
+            let used = shell.position().iter().rposition(|&heap| heap > 0).unwrap_or(0);
+            rows.push(row("position", state::list(&shell.position()[..=used])));
+            rows.extend([row("lights", lights(shell)), row("buttons", self.buttons(shell))]);
+        }
+        rows.extend(record.edits.keys().map(|name| row("edited", folder.join(name).display())));
         if let Built::Bitstream(usage) = built {
             let (cells, available) = (usage.logic_cells, usage.logic_cells_available);
             let share = 100 * cells / available.max(1);
@@ -96,9 +128,8 @@ impl Build {
                 row("clock", format_args!("{reached:.1} MHz reached, {needed} needed")),
             ]);
         }
-        rows.extend([row("lights", lights(shell)), row("buttons", self.buttons(shell))]);
 
-        let bitstream = folder.join(board.device.family.bitstream);
+        let bitstream = &record.bitstream;
         let script = format!("sh {}", report::quoted(&folder.join(SCRIPT)));
         match built {
             Built::Bitstream(_) => rows.extend([
@@ -114,7 +145,7 @@ impl Build {
                 ));
                 rows.push(row("to build it", script));
                 let usual = board.programmers()[0];
-                if let Ok(arguments) = programmer::arguments(usual, board, &[], &bitstream) {
+                if let Ok(arguments) = programmer::arguments(usual, board, &[], bitstream) {
                     let program = Path::new(usual.tool().name);
                     rows.push(row("to load it", report::command(program, &arguments)));
                 }
@@ -137,23 +168,25 @@ impl Build {
     }
 }
 
-fn document(shell: &Shell, built: &Built, folder: &Path, warnings: Vec<String>) -> Value {
-    let (board, path) = (shell.board(), |name: &str| json!(folder.join(name).to_string_lossy()));
+fn document(board: &Board, outcome: &Outcome, folder: &Path) -> Value {
+    let Outcome { built, record, warnings, .. } = outcome;
+    let path = |name: &str| json!(folder.join(name).to_string_lossy());
     let mut document = match built {
         Built::Bitstream(usage) => json!(usage),
         Built::Sources(names) => json!({"files": Vec::from_iter(names.iter().map(|it| path(it)))}),
     };
-    document["name"] = shell.spec().name().into();
+    document["name"] = json!(record.core);
     document["board"] = json!(board.name);
     document["device"] = json!(board.device);
     document["clock_mhz"] = json!(board.game_clock());
-    document["position"] = shell.position().into();
-    document["buttons"] = shell.has_buttons().into();
+    document["position"] = json!(record.position);
+    document["buttons"] = json!(record.buttons);
+    document["edited"] = record.edits.keys().map(|name| path(name)).collect();
     if let Built::Bitstream(_) = built {
         document["bitstream"] = path(board.device.family.bitstream);
     }
     document["script"] = path(SCRIPT);
-    document["warnings"] = warnings.into();
+    document["warnings"] = json!(warnings);
     document
 }
 

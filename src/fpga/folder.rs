@@ -1,24 +1,34 @@
-//! A build's folder: one user at a time, one build, and no file of anyone else's touched.
+//! A build's folder. It holds one build, and has one user at a time.
+//!
+//! Its files carry no seals, since tools write many of them. Two lists of checksums tell instead
+//! which files are still as nimhdl left them.
 
 use super::family::Family;
-use super::record::RECORD;
+use super::recipe;
 use crate::error::{Error, Result};
 use crate::support::files;
 use crate::tools::Workspace;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 pub const SCRIPT: &str = "rebuild.sh";
-/// The second line of every such script.
-const SCRIPT_MARK: &str = "# Repeats this build without nimhdl.";
+/// The record of a finished build.
+pub const RECORD: &str = "nimhdl_build.json";
+/// The same record, from before any tool ran. `--keep-edits` reads it, even after a failed build.
+pub const PLAN: &str = "nimhdl_plan.json";
 /// Locked while the folder is in use. It stays, since removing it would let two hold a lock.
 const LOCK: &str = "nimhdl_build.lock";
-/// The checksum of each source that nimhdl wrote.
+/// The checksum of each source, as nimhdl wrote it.
 const SOURCES: &str = "nimhdl_sources.json";
+/// The checksum of each file that the tools made. It is absent while they run, after a build was
+/// killed, and after `rebuild.sh`; every file with the name of a product is then theirs.
+const PRODUCTS: &str = "nimhdl_products.json";
 
-type Checksums = BTreeMap<String, u32>;
+/// The CRC-32 of each file, by its path from the folder.
+pub type Checksums = BTreeMap<String, u32>;
 
 /// Held for as long as a folder is in use.
 pub struct Lock {
@@ -26,13 +36,13 @@ pub struct Lock {
 }
 
 impl Lock {
-    /// Against a build. A folder that cannot be written needs none.
+    /// Keeps builds out. A folder with no lock file needs no lock.
     pub fn for_reading(folder: &Path) -> Result<Self> {
         let Ok(file) = File::open(folder.join(LOCK)) else { return Ok(Self { _file: None }) };
         Self::taken(folder, file.try_lock_shared(), file)
     }
 
-    fn for_writing(folder: &Path) -> Result<Self> {
+    pub fn for_writing(folder: &Path) -> Result<Self> {
         let open = || File::options().append(true).create(true).open(folder.join(LOCK));
         let file = fs::create_dir_all(folder).and_then(|()| open());
         let file = file.map_err(|cause| files::cannot_write(folder, &cause))?;
@@ -55,116 +65,126 @@ impl Lock {
     }
 }
 
-/// A folder that holds nothing of an earlier build.
+/// A locked folder that holds no product of an earlier build.
 pub struct BuildFolder {
+    pub path: PathBuf,
     // Its scratch folder goes before the lock does.
     pub workspace: Workspace,
     _lock: Lock,
 }
 
 impl BuildFolder {
-    /// `products` are the names of all that the tools write, and `core` those of the core's files.
-    pub fn claim(folder: &Path, products: &[String], core: &[String]) -> Result<Self> {
-        let is_ours =
-            folder.join(LOCK).exists() || folder.join(RECORD).exists() || script(folder).is_some();
-        let listed = checksums(folder).unwrap_or_default();
-        let is_in_the_way = |&name: &&str| match fs::read_to_string(folder.join(name)) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => false,
-            Ok(text) if core.iter().any(|it| it == name) => {
-                !is_generated(&text) && !listed.contains_key(name)
-            }
-            _ => !is_ours && !name.starts_with("nimhdl_"),
-        };
-        let products = Vec::from_iter(products.iter().map(String::as_str).chain([SCRIPT]));
-        let mut written = products.iter().copied().chain(core.iter().map(String::as_str));
-        if let Some(name) = written.find(is_in_the_way) {
-            return Err(Error::Input(format!(
-                "the build would replace {}, which nimhdl did not write: move it, or choose \
-                 another --out",
-                folder.join(name).display()
-            )));
-        }
-
+    /// Takes the folder for a build of these `sources`, each a name and a text, and writes them.
+    /// `inputs` are the user's files from which they were made.
+    pub fn with_sources(
+        folder: &Path,
+        sources: &[(String, String)],
+        inputs: &[PathBuf],
+    ) -> Result<Self> {
+        let names = sources.iter().map(|(name, _)| name.clone());
+        files::check_apart(
+            names.chain(products()).chain([SCRIPT.into()]).map(|name| folder.join(name)),
+            inputs,
+        )?;
         let lock = Lock::for_writing(folder)?;
+        let (old, new) = (listed_sources(folder), checksums_of(sources));
+        // The earliest folders have no list, and only their record names the core.
+        let record = load::<serde_json::Value>(folder, RECORD).filter(|_| old.is_empty());
+        let old_core = record.and_then(|record| Some(format!("{}.v", record["core"].as_str()?)));
+        let claimed = Self::as_it_stands(folder, lock)?;
+        for (name, sum) in &new {
+            let is_ours =
+                |bytes: &[u8]| [Some(sum), old.get(name)].contains(&Some(&crc32fast::hash(bytes)));
+            if files::keep_unless(&folder.join(name), is_ours)? && old.contains_key(name) {
+                files::note("to build that edit, copy it back and pass --keep-edits");
+            }
+        }
+        // An old source that the new build has no use for stays if it was edited.
+        let unedited =
+            checksums(folder, old.keys()).into_iter().filter(|(it, sum)| old[it] == *sum);
+        let unlisted = old_core.into_iter().filter(|name| is_plain(name)).chain([SCRIPT.into()]);
+        for name in unedited.map(|(name, _)| name).chain(unlisted) {
+            let path = folder.join(&name);
+            if files::find_same(&path, inputs).is_none() {
+                files::keep_unless(&path, |_| old.contains_key(&name))?;
+                files::remove(&path)?;
+            }
+        }
+        claimed.workspace.remove(&[PLAN])?;
+        save(folder, SOURCES, &new)?;
+        sources.iter().try_for_each(|(name, text)| claimed.workspace.write(name, text))?;
+        Ok(claimed)
+    }
+
+    /// Takes the folder for a build of the sources that it has.
+    pub fn as_it_stands(folder: &Path, lock: Lock) -> Result<Self> {
+        let is_a_build = [SOURCES, RECORD].iter().any(|name| folder.join(name).exists());
+        let listed: Option<Checksums> = load(folder, PRODUCTS);
+        for name in products() {
+            files::keep_unless(&folder.join(&name), |bytes| match &listed {
+                Some(listed) => listed.get(&name) == Some(&crc32fast::hash(bytes)),
+                None => is_a_build,
+            })?;
+        }
         let workspace = Workspace::at(folder)?;
-        // These first: they would look current if the build were stopped.
-        workspace.remove(&[RECORD])?;
-        workspace.remove(&Vec::from_iter(Family::all().map(|family| family.bitstream)))?;
-        workspace.remove(&Vec::from_iter(earlier_sources(folder).iter().map(String::as_str)))?;
-        workspace.remove(&[&products[..], &[SOURCES]].concat())?;
-        Ok(Self { workspace, _lock: lock })
+        products().try_for_each(|name| workspace.remove(&[&name]))?;
+        workspace.remove(&[PRODUCTS])?;
+        Ok(Self { path: folder.into(), workspace, _lock: lock })
     }
 }
 
-/// Writes a build's sources, after a list of them for the next build and for `flash`.
-pub fn write_sources(workspace: &Workspace, sources: &[(String, String)]) -> Result<()> {
-    let sum = |(name, text): &(String, String)| (name.clone(), crc32fast::hash(text.as_bytes()));
-    let list = serde_json::to_string_pretty(&Checksums::from_iter(sources.iter().map(sum)));
-    workspace.write(SOURCES, list.expect("plain data") + "\n")?;
-    sources.iter().try_for_each(|(name, text)| workspace.write(name, text))
-}
-
-/// Copies a build's sources, of which `verilog` must be some.
-pub fn copy_sources(folder: &Path, verilog: &[String], workspace: &Workspace) -> Result<()> {
-    let listed = checksums(folder).unwrap_or_default();
-    // The names go to a tool, and files may be made under them.
-    let is_plain = |name: &String| {
-        name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_')
-            && !name.contains(['/', '\\'])
-    };
-    if !verilog.iter().all(|name| listed.contains_key(name)) || !listed.keys().all(is_plain) {
-        let list = folder.join(SOURCES);
-        return Err(Error::Input(format!("{} is damaged: build again", list.display())));
+impl Drop for BuildFolder {
+    /// Lists what the tools made, whether or not they succeeded.
+    fn drop(&mut self) {
+        let _ = save(&self.path, PRODUCTS, &checksums(&self.path, products()));
     }
-    listed.keys().try_for_each(|name| workspace.write(name, files::read(&folder.join(name))?))
 }
 
-/// A source that has been edited since nimhdl wrote it.
-pub fn edited_source(folder: &Path) -> Option<String> {
-    let is_edited =
-        |(name, sum): &(String, u32)| checksum(folder, name).is_some_and(|it| it != *sum);
-    checksums(folder)?.into_iter().find(is_edited).map(|(name, _)| name)
+/// The names of all that a build for any family makes. The record and the bitstreams come first,
+/// since they would look current if their removal were interrupted.
+fn products() -> impl Iterator<Item = String> {
+    let bitstreams = Family::all().map(|family| family.bitstream);
+    [RECORD].into_iter().chain(bitstreams).map(String::from).chain(recipe::products())
 }
 
-/// Those that are still as nimhdl wrote them.
-fn earlier_sources(folder: &Path) -> Vec<String> {
-    let mut names: Vec<String> = match checksums(folder) {
-        Some(sums) => {
-            let intact =
-                sums.into_iter().filter(|(name, sum)| checksum(folder, name) == Some(*sum));
-            intact.map(|(name, _)| name).collect()
-        }
-        // Version 0.1 kept no list, but its script names the core.
-        None => {
-            let is_core = |name: &&str| {
-                name.ends_with(".v")
-                    && fs::read_to_string(folder.join(name)).is_ok_and(|it| is_generated(&it))
-            };
-            script(folder)
-                .unwrap_or_default()
-                .split_whitespace()
-                .filter(is_core)
-                .map(Into::into)
-                .collect()
-        }
+/// The sources as nimhdl wrote them.
+pub fn listed_sources(folder: &Path) -> Checksums {
+    let mut listed: Checksums = load(folder, SOURCES).unwrap_or_default();
+    listed.retain(|name, _| is_plain(name));
+    listed
+}
+
+/// Whether a name can neither lead out of the folder nor be taken for a tool's option.
+pub fn is_plain(name: &str) -> bool {
+    let is_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
+    is_inside && !name.starts_with(['-', '+'])
+}
+
+pub fn checksums_of(sources: &[(String, String)]) -> Checksums {
+    sources.iter().map(|(name, text)| (name.clone(), crc32fast::hash(text.as_bytes()))).collect()
+}
+
+/// Of those of these files that are there.
+pub fn checksums(folder: &Path, names: impl IntoIterator<Item = impl ToString>) -> Checksums {
+    let sum = |name: String| {
+        let path = Some(folder.join(&name)).filter(|path| path.is_file())?;
+        Some((name, crc32fast::hash(&fs::read(path).ok()?)))
     };
-    names.retain(|name| Path::new(name).file_name().is_some_and(|bare| bare == name.as_str()));
-    names
+    names.into_iter().filter_map(|name| sum(name.to_string())).collect()
 }
 
-fn checksums(folder: &Path) -> Option<Checksums> {
-    serde_json::from_slice(&fs::read(folder.join(SOURCES)).ok()?).ok()
+/// The files that are there and differ from `expected`, with their checksums now.
+pub fn changed(folder: &Path, expected: &Checksums) -> Checksums {
+    let mut found = checksums(folder, expected.keys());
+    found.retain(|name, sum| expected[name] != *sum);
+    found
 }
 
-fn checksum(folder: &Path, name: &str) -> Option<u32> {
-    fs::read(folder.join(name)).ok().map(|bytes| crc32fast::hash(&bytes))
+pub fn save(folder: &Path, name: &str, value: &impl Serialize) -> Result<()> {
+    let text = serde_json::to_string_pretty(value).expect("plain data") + "\n";
+    files::replace(&folder.join(name), text)
 }
 
-fn script(folder: &Path) -> Option<String> {
-    fs::read_to_string(folder.join(SCRIPT)).ok().filter(|text| text.contains(SCRIPT_MARK))
-}
-
-/// A core's header gives the command that makes it.
-fn is_generated(verilog: &str) -> bool {
-    verilog.lines().take(8).any(|line| line.starts_with("//") && line.contains("nimhdl gen "))
+pub fn load<T: DeserializeOwned>(folder: &Path, name: &str) -> Option<T> {
+    serde_json::from_slice(&fs::read(folder.join(name)).ok()?).ok()
 }

@@ -31,9 +31,8 @@ pub fn products() -> Vec<String> {
 }
 
 /// Yosys's command for a whole game. None of nimhdl's own RAMs has its output used after the clock
-/// in which the same address was written. One in the user's files, which alone are `.sv`, may.
-pub fn synthesis(board: &Board, tools: &OpenTools, verilog: &[String]) -> String {
-    let is_all_ours = verilog.iter().all(|name| !name.ends_with(".sv"));
+/// in which the same address was written. One that the user wrote may.
+pub fn synthesis(board: &Board, tools: &OpenTools, is_all_ours: bool) -> String {
     let option = if is_all_ours { " -no-rw-check" } else { "" };
     format!("{}{option} -top {TOP}", (tools.synthesis)(board.device))
 }
@@ -69,8 +68,8 @@ pub struct Recipe {
 }
 
 impl Recipe {
-    pub fn new(board: &Board, tools: &OpenTools, verilog: &[String]) -> Self {
-        let script = script(board, &synthesis(board, tools, verilog));
+    pub fn new(board: &Board, tools: &OpenTools, verilog: &[String], is_all_ours: bool) -> Self {
+        let script = script(board, &synthesis(board, tools, is_all_ours));
         let script = format!("{script}; {}", nextpnr::export(NETLIST));
         let design = format!(
             "{} --freq {} {}{} --json {NETLIST} --report {REPORT}",

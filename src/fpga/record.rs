@@ -1,19 +1,19 @@
-//! What a finished build says of its bitstream. Nothing is flashed or emulated without it.
+//! What a build was made from. Nothing is flashed, emulated or proved unless its record still holds.
 
 use super::Device;
 use super::board::{Board, Package, Pin, Standard};
 use super::clock::Clock;
-use super::folder::{self, Lock};
+use super::folder::{self, Checksums, Lock, PLAN, RECORD};
 use super::shell::Shell;
 use crate::design::Design;
 use crate::error::{Error, Result};
 use crate::support::files;
+use crate::tools::Workspace;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-pub const RECORD: &str = "nimhdl_build.json";
 /// Keys may be added to a format, if a record can do without them.
 const FORMAT: u32 = 1;
 
@@ -23,12 +23,22 @@ pub struct Record {
     board: String,
     pub core: String,
     wiring: Wiring,
-    /// Version 0.1 wrote none of these three.
+    /// Each port's active level and role. Early records lack this and the next three.
     conduct: Option<BTreeMap<String, String>>,
     pub position: Option<Vec<u64>>,
-    /// The files that Yosys read, in their order.
+    pub buttons: Option<bool>,
+    /// The files that Yosys is given, in their order.
     pub verilog: Option<Vec<String>>,
-    crc32: u32,
+    /// The user's files behind `--rtl`. Their paths start at the folder, so a project can be moved.
+    #[serde(default)]
+    originals: Checksums,
+    /// The sources that `--keep-edits` found changed or added.
+    #[serde(default)]
+    pub edits: Checksums,
+    /// Of the bitstream, once there is one.
+    crc32: Option<u32>,
+    #[serde(skip)]
+    folder: PathBuf,
     #[serde(skip)]
     pub bitstream: PathBuf,
     /// So that no build replaces the bitstream while it is read.
@@ -62,9 +72,46 @@ impl Wiring {
 }
 
 impl Record {
-    /// Makes `draft` the folder's bitstream.
-    pub fn publish(shell: &Shell, core: &Design, draft: &Path, folder: &Path) -> Result<()> {
+    /// For a build of this game in `folder`, which must exist.
+    pub fn plan(shell: &Shell, core: &Design, folder: &Path) -> Self {
+        let from_folder = |input: &PathBuf| {
+            pathdiff::diff_paths(std::path::absolute(input).ok()?, folder.canonicalize().ok()?)
+        };
+        let originals = Vec::from_iter(core.inputs().iter().filter_map(from_folder));
         let board = shell.board();
+        Self {
+            format: FORMAT,
+            board: board.name.clone(),
+            core: shell.spec().name(),
+            wiring: Wiring::of(board),
+            conduct: Some(board.conduct()),
+            position: Some(shell.position().into()),
+            buttons: Some(shell.has_buttons()),
+            verilog: Some(Shell::verilog_files(core)),
+            originals: folder::checksums(folder, originals.iter().map(|path| path.display())),
+            edits: Checksums::new(),
+            crc32: None,
+            folder: folder.into(),
+            bitstream: folder.join(board.device.family.bitstream),
+            _lock: None,
+        }
+    }
+
+    /// For a build of the sources in `folder` as they stand, with the lock for that build.
+    pub fn plan_with_edits(board: &Board, folder: &Path) -> Result<(Self, Lock)> {
+        // Folders from 0.1 have no plan, and their record serves as one.
+        let Some(name) = [PLAN, RECORD].into_iter().find(|name| folder.join(name).exists()) else {
+            return Err(stale(folder, "holds no sources for --keep-edits"));
+        };
+        let lock = Lock::for_writing(folder)?;
+        let edits = folder::changed(folder, &folder::listed_sources(folder));
+        let plan = Self { edits, crc32: None, ..Self::read(board, folder, name)? };
+        plan.listed_verilog()?;
+        Ok((plan, lock))
+    }
+
+    /// Makes `draft` the folder's bitstream, and saves the record beside it.
+    pub fn publish(&mut self, board: &Board, draft: &Path) -> Result<()> {
         let tools = board.device.open_tools()?;
         let packer = tools.packer.name;
         let bits = fs::read(draft).map_err(|cause| {
@@ -76,73 +123,117 @@ impl Record {
                 "{packer} wrote no whole bitstream: check that it works"
             )));
         }
-        let record = Self {
-            format: FORMAT,
-            board: board.name.clone(),
-            core: shell.spec().name(),
-            wiring: Wiring::of(board),
-            conduct: Some(board.conduct()),
-            position: Some(shell.position().into()),
-            verilog: Some(Shell::verilog_files(core)),
-            crc32: crc32fast::hash(&bits),
-            bitstream: folder.join(board.device.family.bitstream),
-            _lock: None,
-        };
-        let text = serde_json::to_string_pretty(&record).expect("plain data") + "\n";
-        files::replace(&folder.join(RECORD), text)?;
-        fs::rename(draft, &record.bitstream).map_err(|cause| files::cannot_write(draft, &cause))
+        self.crc32 = Some(crc32fast::hash(&bits));
+        folder::save(&self.folder, RECORD, self)?;
+        fs::rename(draft, &self.bitstream).map_err(|cause| files::cannot_write(draft, &cause))
     }
 
     /// The build in `folder`, if it is finished, unchanged, and for this board.
     pub fn find(board: &Board, folder: &Path) -> Result<Self> {
-        let refuse = |cause: String| {
-            let folder = folder.display();
-            Error::Input(format!("{folder} {cause}: run `nimhdl build` with this --board"))
-        };
         board.device.open_tools()?;
         let lock = Lock::for_reading(folder)?;
-        let bitstream = folder.join(board.device.family.bitstream);
-        let (Ok(text), Ok(bits)) = (fs::read(folder.join(RECORD)), fs::read(&bitstream)) else {
-            return Err(refuse("holds no finished build".into()));
+        let bits = fs::read(folder.join(board.device.family.bitstream));
+        let (true, Ok(bits)) = (folder.join(RECORD).exists(), bits) else {
+            let cause = "holds no finished build";
+            return Err(
+                match folder::changed(folder, &folder::listed_sources(folder)).is_empty() {
+                    true => stale(folder, cause),
+                    false => edited(folder, cause),
+                },
+            );
         };
-        let record: Self = serde_json::from_slice(&text)
-            .map_err(|cause| refuse(format!("holds a damaged {RECORD} ({cause})")))?;
-        if record.format != FORMAT {
-            return Err(refuse("holds the build of a later nimhdl".into()));
+        let record = Self::read(board, folder, RECORD)?;
+        if let Some(name) = folder::changed(folder, &record.sources()).keys().next() {
+            return Err(edited(
+                folder,
+                &format!("holds a build from before its {name} was edited"),
+            ));
         }
-        if record.wiring != Wiring::of(board) {
-            return Err(refuse(format!(
-                "holds a bitstream for the {}, whose device, clock or pins are not this {}'s",
-                record.board.escape_debug(),
-                board.name
-            )));
-        }
-        if record.crc32 != crc32fast::hash(&bits) {
+        if record.crc32 != Some(crc32fast::hash(&bits)) {
             return Err(Error::Input(format!(
                 "{} is not the one built there, and may be another board's: run `nimhdl build` \
                  again or, if you changed it on purpose, give it to the programmer yourself",
-                bitstream.display()
+                record.bitstream.display()
             )));
+        }
+        Ok(Self { _lock: Some(lock), ..record })
+    }
+
+    /// The record in the file `name`, if the board and the user's originals are still as it says.
+    fn read(board: &Board, folder: &Path, name: &str) -> Result<Self> {
+        let refuse = |cause: String| Err(stale(folder, &cause));
+        let record: Self = match serde_json::from_slice(&files::read(&folder.join(name))?) {
+            Ok(record) => record,
+            Err(cause) => return refuse(format!("holds a damaged {name} ({cause})")),
+        };
+        if record.format != FORMAT {
+            return refuse("holds the build of a later nimhdl".into());
+        }
+        if record.wiring != Wiring::of(board) {
+            return refuse(format!(
+                "holds a build for the {}, whose device, clock or pins are not this {}'s",
+                record.board.escape_debug(),
+                board.name
+            ));
         }
         let (then, now) = (record.conduct.as_ref(), board.conduct());
         if let Some(port) = then.and_then(|then| now.keys().find(|&it| then.get(it) != now.get(it)))
         {
             let pin = &record.wiring.pins[port];
-            return Err(refuse(format!(
+            return refuse(format!(
                 "holds a build from before `active`, `shows` or `level` changed for pin {pin}"
-            )));
+            ));
         }
-        if let Some(name) = folder::edited_source(folder) {
-            return Err(refuse(format!("holds a build from before its {name} was edited")));
+        if let Some(path) = folder::changed(folder, &record.originals).keys().next() {
+            let path = folder.join(path).canonicalize().unwrap_or(path.into());
+            return refuse(format!("holds a build from before {} changed", path.display()));
         }
-        Ok(Self { bitstream, _lock: Some(lock), ..record })
+        let bitstream = folder.join(board.device.family.bitstream);
+        Ok(Self { folder: folder.into(), bitstream, ..record })
     }
 
     /// What `find` could not check.
-    pub fn doubt(&self) -> Option<&'static str> {
-        self.conduct.is_none().then_some(
-            "this build's record does not say what the lights and buttons do: \
-             if the board file has changed since, build again",
-        )
+    pub fn doubt(&self) -> Option<String> {
+        if self.conduct.is_none() {
+            let doubt = "this build's record does not say what the lights and buttons do: \
+                         if the board file has changed since, build again";
+            return Some(doubt.into());
+        }
+        let lost = self.originals.keys().map(|it| self.folder.join(it)).find(|it| !it.exists())?;
+        Some(format!("this was built from {}, which is no longer there", lost.display()))
     }
+
+    /// Whether nimhdl wrote every line of the sources. Early records have no `originals`, but only
+    /// the copy of a user's module is named `.sv`.
+    pub fn is_all_generated(&self) -> bool {
+        let has_copy = self.verilog.iter().flatten().any(|name| name.ends_with(".sv"));
+        self.originals.is_empty() && self.edits.is_empty() && !has_copy
+    }
+
+    /// Every file that the build read, as it was then.
+    fn sources(&self) -> Checksums {
+        let edits = self.edits.clone().into_iter().filter(|(name, _)| folder::is_plain(name));
+        folder::listed_sources(&self.folder).into_iter().chain(edits).collect()
+    }
+
+    /// `verilog`, once it is known to name only the folder's sources.
+    pub fn listed_verilog(&self) -> Result<&[String]> {
+        let sources = self.sources();
+        let is_listed = |names: &&[String]| names.iter().all(|name| sources.contains_key(name));
+        let verilog = self.verilog.as_deref().filter(is_listed);
+        verilog.ok_or_else(|| stale(&self.folder, "does not list its sources"))
+    }
+
+    pub fn copy_sources(&self, workspace: &Workspace) -> Result<()> {
+        let copy = |name: String| workspace.write(&name, files::read(&self.folder.join(&name))?);
+        self.sources().into_keys().try_for_each(copy)
+    }
+}
+
+fn stale(folder: &Path, cause: &str) -> Error {
+    Error::Input(format!("{} {cause}: run `nimhdl build` with this --board", folder.display()))
+}
+
+fn edited(folder: &Path, cause: &str) -> Error {
+    Error::Input(format!("{} and --keep-edits, to build your edits", stale(folder, cause)))
 }

@@ -29,20 +29,24 @@ pub fn write_all(folder: &Path, texts: Vec<(String, String)>) -> Result<Vec<Path
 
 /// Copies a file that is about to be replaced or removed to `<name>.kept-<number>`, and says so.
 /// No copy is needed of a file that is empty, has its seal intact, or passes `is_ours`.
-pub fn keep_unless(path: &Path, is_ours: impl FnOnce(&[u8]) -> bool) -> Result<()> {
+/// Returns whether one was needed.
+pub fn keep_unless(path: &Path, is_ours: impl FnOnce(&[u8]) -> bool) -> Result<bool> {
     if !path.is_file() {
-        return Ok(());
+        return Ok(false);
     }
     let bytes = fs::read(path).map_err(|cause| cannot_write(path, &cause))?;
     if bytes.is_empty() || seal::is_intact(&bytes) || is_ours(&bytes) {
-        return Ok(());
+        return Ok(false);
     }
     let copy = keep(path, &bytes).map_err(|cause| cannot_write(path, &cause))?;
-    let (path, copy) = (path.display(), copy.display());
-    let clear_spinner = if io::stderr().is_terminal() { "\r\x1b[K" } else { "" };
-    let note = format!("note: {path} may hold your work, so it is kept as {copy}");
-    let _ = writeln!(io::stderr(), "{clear_spinner}{note}");
-    Ok(())
+    note(&format!("{} may hold your work, so it is kept as {}", path.display(), copy.display()));
+    Ok(true)
+}
+
+/// Tells the user what became of a file.
+pub fn note(text: &str) {
+    let erase_spinner = if io::stderr().is_terminal() { "\r\x1b[K" } else { "" };
+    let _ = writeln!(io::stderr(), "{erase_spinner}note: {text}");
 }
 
 /// An earlier copy is never overwritten. If it has the same contents, it serves again.

@@ -303,8 +303,5 @@ fn a_folder_holds_one_build_that_is_whole_and_current() {
     folder.write(report, folder.read(report).replace("ICESTORM_RAM", "RAM"));
     with_packer("").exits(3).complains("does not count ICESTORM_RAM");
 
-    Run::of(&mut build("--name notes")).exits(2).complains("nimhdl did not write");
-    folder.write("yosys.log", "mine");
-    Run::of(&mut build("--out .")).exits(2).complains("yosys.log, which nimhdl did not write");
-    assert_eq!([folder.read("build/my/notes.v"), folder.read("yosys.log")], ["mine"; 2]);
+    assert_eq!(folder.read("build/my/notes.v"), "mine");
 }

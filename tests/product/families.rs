@@ -14,8 +14,8 @@ fn every_board_gives_its_sources_with_no_tool() {
         let built = folder.typed(&flags, "").exits(0).json();
         let files =
             Vec::from_iter(built["files"].as_array().unwrap().iter().flat_map(Value::as_str));
-        // Beside them lie the lock and the list.
-        assert_eq!(std::fs::read_dir(folder.path("out")).unwrap().count(), files.len() + 2);
+        // Beside them lie the lock, the plan and two lists.
+        assert_eq!(std::fs::read_dir(folder.path("out")).unwrap().count(), files.len() + 4);
         assert!(files.iter().all(|file| folder.read(file).is_ascii()), "{name}");
 
         let constraints = folder.read(files[1]);

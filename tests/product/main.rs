@@ -7,6 +7,8 @@
 mod bitstream;
 #[cfg(unix)]
 mod board;
+#[cfg(unix)]
+mod build_folder;
 mod bundle;
 mod bus;
 mod cli;

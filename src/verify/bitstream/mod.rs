@@ -11,9 +11,9 @@ mod pins;
 use crate::error::{Error, Result};
 use crate::fpga::board::Board;
 use crate::fpga::family::ice40::{self, Decompiler};
+use crate::fpga::recipe;
 use crate::fpga::record::Record;
 use crate::fpga::routed::Netlist;
-use crate::fpga::{folder, recipe};
 use crate::support::files;
 use crate::tools::{Program, Tool, Workspace};
 use circuit::Circuit;
@@ -43,13 +43,10 @@ pub fn prove(
         let file = bitstream.display();
         return Err(Error::Input(format!("{file} is no whole iCE40 bitstream: give a .bin")));
     }
-    let Some(verilog) = &record.verilog else {
-        let folder = folder.display();
-        return Err(Error::Input(format!("{folder} does not list its sources: build again")));
-    };
+    let verilog = record.listed_verilog()?;
     let (yosys, abc) = (Tool::YOSYS.find()?, Tool::YOSYS_ABC.find()?);
     let (decompiler, workspace) = (Decompiler::find()?, Workspace::temporary()?);
-    folder::copy_sources(folder, verilog, &workspace)?;
+    record.copy_sources(&workspace)?;
     let placed = Netlist::read(folder)?;
 
     announce("unpacking the bitstream");
@@ -61,7 +58,7 @@ pub fn prove(
         Err(fault) => return Ok(Verdict::Refuted(fault)),
     };
     announce("reading the Verilog");
-    let synthesis = recipe::synthesis(board, tools, verilog);
+    let synthesis = recipe::synthesis(board, tools, record.is_all_generated());
     let reference = Circuit::of_sources(&yosys, &workspace, &synthesis, verilog)?;
     if let Some(port) = reference.pins().symmetric_difference(&chip.pins()).next() {
         return Ok(Verdict::Refuted(format!("only one of them has the {port}")));

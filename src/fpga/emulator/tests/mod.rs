@@ -1,6 +1,7 @@
 //! The shell at its pins: as its sources, and as the bitstreams that `build` makes.
 
 mod bitstreams;
+mod manual;
 mod own_core;
 mod serial;
 
