@@ -95,7 +95,7 @@ fn a_planted_fault_is_caught_with_tokens_that_show_it() {
     let replay = Spec::new(Variant::Replay, 8, 16).unwrap();
     for (spec, wire, bit) in [
         (boardstore.clone(), "cancels", 15),
-        (boardstore.clone(), "less_one", 14 * 8 + 6),
+        (boardstore.clone(), "nonempty", 14),
         (boardstore.clone(), "at", 0),
         (boardstore.clone().with_style(Style::Tuned).unwrap(), "pick", 0),
         (boardstore.with_rules(Rules::Misere).unwrap(), "lone_big", 0),

@@ -1,8 +1,8 @@
 //! Named functions. Each is one loop over an expression, and reads only its inputs and constants.
 
-use super::{Int, Place, Word, keep};
+use super::{Int, Place, Word, guarded, keep};
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Function {
     pub name: &'static str,
     pub meaning: &'static str,
@@ -10,6 +10,8 @@ pub struct Function {
     pub inputs: Vec<Place>,
     pub shape: Shape,
     pub body: Word,
+    /// Whether the Verilog has a further input, and skips its loop while that is low.
+    pub is_guarded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,6 +40,17 @@ pub fn call<const INPUTS: usize>(
         Shape::PerBit(width) => width,
         Shape::OrOver(_) => body.width(),
     };
-    let function = Function { name, meaning, width, inputs: inputs.into(), shape, body };
+    let function =
+        Function { name, meaning, width, inputs: inputs.into(), shape, body, is_guarded: false };
     Word::Call(keep(function), keep(arguments.map(|(_, word)| word)))
+}
+
+/// As [`guarded`], for a call outside a clocked block. There, simulators would run the function's
+/// loop even on the side of `?:` that is not chosen, so the function tests the condition itself.
+pub fn guarded_call(condition: impl Into<Word>, call: Word) -> Word {
+    let Word::Call(function @ Function { shape: Shape::PerBit(_), .. }, arguments) = call else {
+        unreachable!("{call:?} must call a function that sets each bit");
+    };
+    let function = Function { is_guarded: true, ..function.clone() };
+    guarded(condition, Word::Call(keep(function), arguments))
 }

@@ -17,9 +17,11 @@ mod tests;
 mod word;
 
 pub use builder::Builder;
-pub use function::{Function, Shape, call};
+pub use function::{Function, Shape, call, guarded_call};
 pub use int::{Arithmetic, B, Int, N, R};
-pub use word::{Logic, Place, Word, any, concat, constant, equal, mux, none, number, repeat};
+pub use word::{
+    Logic, Place, Word, any, concat, constant, equal, guarded, mux, none, number, repeat,
+};
 
 use crate::interface::Port;
 

@@ -97,7 +97,7 @@ impl Writer {
 
     fn word(&mut self, width: Int, depth: usize, scope: &Scope) -> Word {
         let Some(depth) = depth.checked_sub(1) else { return self.leaf(width, scope) };
-        let (other, choice) = (self.width(), self.rng.u8(..13));
+        let (other, choice) = (self.width(), self.rng.u8(..14));
         let mut part = |width| self.word(width, depth, scope);
         match choice {
             0 => !part(width),
@@ -110,6 +110,7 @@ impl Writer {
             6 => any(part(other)) | part(width),
             7 => none(part(other)) & part(width),
             8 if width == Int::ONE => equal(part(other), number(self.name(), other, 1)),
+            11 => guarded(part(Int::ONE), part(width)),
             9 | 10 => {
                 let (arguments, about) = ([("v", part(other))], (self.name(), "at random"));
                 let mut body = |width, [v]: [Place; 1], k| {

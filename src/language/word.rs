@@ -44,6 +44,9 @@ pub enum Word {
     Equal(&'static Word, &'static Word),
     /// A one-bit condition, the value if it is high, and the value if it is low.
     Mux(&'static [Word; 3]),
+    /// The AND of a one-bit condition with a word, printed so that a simulator skips the word while
+    /// the condition is low.
+    Guarded(&'static Word, &'static Word),
     /// A shift fills in zeros, and may go past the width.
     ShiftLeft(&'static Word, Int),
     ShiftRight(&'static Word, Int),
@@ -113,6 +116,7 @@ impl Word {
             | Self::Not(word)
             | Self::Apply(_, word, _)
             | Self::Mux([_, word, _])
+            | Self::Guarded(_, word)
             | Self::ShiftLeft(word, _)
             | Self::ShiftRight(word, _) => word.width(),
             Self::Repeat(count, word) if word.width() == Int::ONE => count,
@@ -151,6 +155,10 @@ pub fn equal(word: impl Into<Word>, constant: Word) -> Word {
 
 pub fn mux(condition: impl Into<Word>, high: impl Into<Word>, low: impl Into<Word>) -> Word {
     Word::Mux(keep([condition.into(), high.into(), low.into()]))
+}
+
+pub fn guarded(condition: impl Into<Word>, word: impl Into<Word>) -> Word {
+    Word::Guarded(keep(condition.into()), keep(word.into()))
 }
 
 pub fn repeat(count: Int, word: impl Into<Word>) -> Word {

@@ -1,7 +1,7 @@
 //! Numbers and words as Verilog. Printing one notes the constants and functions that it uses.
 
 use super::layout::local_name;
-use crate::language::{Arithmetic, Function, Int, Logic, Place, Shape, Word};
+use crate::language::{Arithmetic, Function, Int, Logic, Place, Shape, Word, repeat};
 use pretty::RcDoc;
 
 /// Text with the places where it may break.
@@ -170,6 +170,15 @@ impl<'a> Printer<'a> {
                 };
                 chosen.append(Doc::line()).append(": ").append(otherwise)
             }
+            Word::Guarded(&guard, &Word::Call(function, arguments)) if function.is_guarded => {
+                let arguments = self.list(&[&[guard], arguments].concat());
+                between(self.function(function) + "(", arguments, ")")
+            }
+            Word::Guarded(&guard, &word) => {
+                let zero = self.word(repeat(word.width(), Word::Bit(false)));
+                let arms = [text("? ").append(self.arm(word)), text(": ").append(zero)];
+                Doc::intersperse([self.operand(guard)].into_iter().chain(arms), Doc::line())
+            }
             Word::ShiftLeft(word, places) => self.shift(*word, "<<", places),
             Word::ShiftRight(word, places) => self.shift(*word, ">>", places),
             Word::Repeat(count, word) => {
@@ -196,7 +205,7 @@ impl<'a> Printer<'a> {
     }
 
     fn arm(&mut self, word: Word) -> Doc {
-        self.enclosed(word, matches!(word, Word::Mux(_)))
+        self.enclosed(word, is_choice(word))
     }
 
     /// Different operators are always parenthesised, so no reader needs Verilog's precedence.
@@ -215,7 +224,15 @@ impl<'a> Printer<'a> {
 
 fn has_operands(word: Word) -> bool {
     use Word::*;
-    matches!(word, Apply(..) | Equal(..) | Mux(_) | ShiftLeft(..) | ShiftRight(..))
+    is_choice(word) || matches!(word, Apply(..) | Equal(..) | ShiftLeft(..) | ShiftRight(..))
+}
+
+/// Whether it is printed with `?:`.
+fn is_choice(word: Word) -> bool {
+    match word {
+        Word::Guarded(_, Word::Call(function, _)) => !function.is_guarded,
+        _ => matches!(word, Word::Mux(_) | Word::Guarded(..)),
+    }
 }
 
 /// Its symbol, and how tightly it binds.

@@ -8,6 +8,7 @@ use crate::language::{
 use std::mem::{discriminant, replace};
 
 const ALWAYS: &str = "always @(posedge clk)";
+const GUARD: &str = "enable";
 
 pub fn body(circuit: &Circuit, module: &str, starts_at_zero: bool) -> String {
     let mut page = Page { printer: Printer::new(module), sheet: Sheet::new(), starts_at_zero };
@@ -168,10 +169,11 @@ impl Page<'_> {
     }
 
     fn function(&mut self, function: &Function) {
+        let guard = function.is_guarded.then_some(Place::whole(GUARD, Int::ONE));
         let input = |&input: &Place| {
             format!("input {}{}", self.printer.range(input.width), self.printer.name(input.name))
         };
-        let inputs = Vec::from_iter(function.inputs.iter().map(input)).join(", ");
+        let inputs = Vec::from_iter(guard.iter().chain(&function.inputs).map(input)).join(", ");
         let (name, index) = (self.printer.name(function.name), self.printer.name(Function::INDEX));
         self.sheet.blank();
         self.sheet
@@ -181,7 +183,11 @@ impl Page<'_> {
         self.sheet.line(format!("integer {index};"));
         match function.shape {
             Shape::PerBit(width) => {
-                let counting = self.counting(Function::INDEX, width);
+                let mut counting = self.counting(Function::INDEX, width);
+                if function.is_guarded {
+                    self.sheet.line(format!("if (~{}) {name} = 0;", self.printer.name(GUARD)));
+                    counting.insert_str(0, "else ");
+                }
                 self.sheet.after(
                     &counting,
                     format!("{name}[{index}]"),

@@ -224,9 +224,10 @@ def localparam : Parser Unit := do
 def bounds (i : String) : Parser (Num × Num) :=
   return (← num <* expect [";", i, "<"], ← num <* expect [";", i, "=", i, "+", "1", ")"])
 
-/-- From `integer k;` to `endfunction`. -/
-def functionBody (f : String) (width : Num) : Parser Word := do
-  let k ← expect ["integer"] *> newName <* expect [";"]
+def condition : Parser Word := expect ["("] *> word <* expect [")"]
+
+/-- The loop over `k` that gives the function `f` its value, and `endfunction`. -/
+def functionLoop (f k : String) (width : Num) : Parser Word := do
   let isUnion ← accept "begin"
   if isUnion then expect [f, "=", "0", ";"]
   expect ["for", "(", k, "="]
@@ -241,6 +242,13 @@ def functionBody (f : String) (width : Num) : Parser Word := do
   else
     (.sized width <| .bitByBit counter count ·) <$>
       (expect [f, "[", k, "]", "="] *> word <* expect [";", "endfunction"])
+
+/-- From `integer k;` to `endfunction`. The loop may follow `if (skip) f = 0; else`. -/
+def functionBody (f : String) (width : Num) : Parser Word := do
+  let k ← expect ["integer"] *> newName <* expect [";"]
+  unless ← accept "if" do return ← functionLoop f k width
+  let skip ← condition <* expect [f, "=", "0", ";", "else"]
+  return .ite skip (.number 0 width) (← functionLoop f k width)
 
 /-- A call reads the body again, with the arguments in place of the inputs. -/
 def function : Parser Unit := do
@@ -288,8 +296,6 @@ def zeroed (sign : String) : Parser (List Place) := do
     else List.singleton <$> place .reg
   expect [sign, "0", ";"]
   return places
-
-def condition : Parser Word := expect ["("] *> word <* expect [")"]
 
 /-- `a <= x;` or several between `begin` and `end`. -/
 def updates : Parser (List Statement) := do

@@ -3,7 +3,7 @@
 use crate::circuit::functions::{inc, ones};
 use crate::circuit::{DATA, RESET, ROW, SEP};
 use crate::interface::Port;
-use crate::language::{B, Builder, Place, R, Shape::PerBit, Word, any, call, mux, none};
+use crate::language::{B, Builder, Place, R, Shape::PerBit, Word, any, call, guarded, mux, none};
 
 /// An optional move: all zero when absent.
 #[derive(Clone, Copy)]
@@ -34,7 +34,8 @@ pub fn write(c: &mut Builder) {
 
     c.comment(
         "The formulas know no idle clock: all but a row or a reset is a separator to them. So the \
-         registers load only with a token, and the strobes come only with tok_sep.",
+         registers load only with a token, and the strobes come only with tok_sep. Their AND of a bit \
+         with a word is written `bit ? word : 0`, which simulates faster and maps to fewer LUTs.",
     );
     let token = c.wire("any_token", ROW | SEP | RESET);
     let live = c.wire("live", !RESET);
@@ -42,35 +43,33 @@ pub fn write(c: &mut Builder) {
     let is_sep = c.wire("is_sep", !ROW & live);
     let close = c.wire("close", is_sep & !replay);
     let idx_plus_one = c.wire("idx_plus_one", inc(idx));
-    let summed = is_row & !replay & (acc ^ DATA);
+    let kept = guarded(is_row & replay, acc) | guarded(is_sep & replay, acc);
     c.clocked([
         (replay, live & ((is_row & replay) | (is_sep & !replay))),
-        (acc, live & ((is_row & replay & acc) | (is_sep & replay & acc) | summed)),
-        (prev, live & mux(close, acc, prev)),
+        (acc, guarded(live, kept | guarded(is_row & !replay, acc ^ DATA))),
+        (prev, guarded(live, mux(close, acc, prev))),
         (valid, live & (close | valid)),
-        (sig, live & mux(close, acc, sig)),
-        (idx, live & is_row & mux(replay, idx_plus_one, idx)),
+        (sig, guarded(live, mux(close, acc, sig))),
+        (idx, guarded(live & is_row, mux(replay, idx_plus_one, idx))),
     ])
     .when(token);
 
-    let keep_first = |c: &mut Builder, Kept { found, heap, size }, test: Place, new_size: Place| {
-        let keep = |old: Place, new: Place| (found & old) | (!found & replay & test & new);
+    let keep_first = |c: &mut Builder, Kept { found, heap, size }, test: Place, new_size: Word| {
+        let keep = |old: Place, new| guarded(found, old) | guarded(!found & replay & test, new);
         c.clocked([
             (found, live & is_row & (found | (replay & test))),
-            (heap, live & is_row & keep(heap, idx)),
-            (size, live & is_row & keep(size, new_size)),
+            (heap, guarded(live & is_row, keep(heap, idx.into()))),
+            (size, guarded(live & is_row, keep(size, new_size))),
         ])
         .when(token);
     };
     c.comment("The winning move is in the first row that has the sum's top bit.");
-    let cancels = c.wire("cancels", any(at_top(sig, DATA)));
-    let winning = c.wire("winning", DATA ^ sig);
-    keep_first(c, sel, cancels, winning);
+    let cancels = c.wire("cancels", any(top(sig) & DATA));
+    keep_first(c, sel, cancels, DATA ^ sig);
 
     c.comment("The fallback takes one stone from the first row that has any.");
     let nonempty = c.wire("nonempty", any(DATA));
-    let less_one = c.wire("less_one", dec(DATA));
-    keep_first(c, fnz, nonempty, less_one);
+    keep_first(c, fnz, nonempty, dec(DATA));
 
     c.output(Port::SumValid, close).only_with(SEP);
     c.output(Port::Sum, acc);
@@ -84,11 +83,9 @@ pub fn write(c: &mut Builder) {
 
 // These two mask where the others shift. For wide heaps, Yosys maps that to fewer levels of logic.
 
-fn at_top(v: Place, x: Place) -> Word {
-    let about = ("at_top", "v's top bit, if x has it too");
-    call(about, PerBit(B), [("v", v.into()), ("x", x.into())], |[v, x], k| {
-        v.bit(k) & none(v & (ones(B) << (k + 1))) & x.bit(k)
-    })
+fn top(v: Place) -> Word {
+    let about = ("top", "the highest set bit of v, alone");
+    call(about, PerBit(B), [("v", v.into())], |[v], k| v.bit(k) & none(v & (ones(B) << (k + 1))))
 }
 
 fn dec(v: Place) -> Word {

@@ -4,7 +4,7 @@
 use super::parts::{LUT_INPUTS, any_by_group, borrows, groups, heap_number, hold, top_by};
 use crate::circuit::{DATA, RESET, ROW, SEP};
 use crate::interface::Port;
-use crate::language::{B, Builder, R, any, none};
+use crate::language::{B, Builder, R, any, guarded_call, none};
 
 pub fn write(c: &mut Builder) {
     c.comment("The first pass finds the sum. The second finds the first row with a wanted bit.");
@@ -27,19 +27,20 @@ pub fn write(c: &mut Builder) {
 
     c.comment("What the second pass looks for, and whether it has seen it.");
     let zero = c.wire("zero_sum", none(acc));
-    c.clocked([(fallback, zero.into()), (wanted, zero | top_by(acc, LUT_INPUTS.into()))])
-        .when(scanning);
+    c.clocked([(fallback, zero.into()), (wanted, zero | top_by(acc, LUT_INPUTS.into()))]).when(SEP);
     c.clocked([(hits, hits | (ROW & any_by_group(wanted & DATA)))]).cleared_by(scanning);
 
     c.comment("The countdown starts at zero, so the first row takes it to all ones: heap 0.");
     let ends_scan = c.wire("ends_scan", SEP & scanning);
-    let counted = countdown ^ (load & borrows("count_borrows", countdown));
-    c.clocked([(countdown, replay & counted), (prev, hold(!ends_scan, prev, acc))]);
+    let flips = c.wire("flips", borrows("count_borrows", countdown));
+    let counted = countdown ^ (load & flips);
+    c.clocked([(countdown, replay & counted), (prev, hold(ends_scan, acc, prev))]);
 
     c.comment(
         "One bank of XORs gives diff after the first pass, and the new size after the second.",
     );
-    let result = c.wire("result", acc ^ prev ^ (replay & fallback & borrows("borrows", acc)));
+    let result =
+        c.wire("result", acc ^ prev ^ guarded_call(replay & fallback, borrows("borrows", acc)));
 
     c.output(Port::SumValid, ends_scan);
     c.output(Port::Sum, acc);

@@ -69,7 +69,9 @@ impl Gates {
             }
             Word::Apply(logic, ..) => self.gates(logic, word, scope),
             Word::Any(_) => self.gates(Logic::Or, word, scope),
-            Word::None(_) | Word::Equal(..) => self.gates(Logic::And, word, scope),
+            Word::None(_) | Word::Equal(..) | Word::Guarded(..) => {
+                self.gates(Logic::And, word, scope)
+            }
             Word::Mux(&[condition, high, low]) => {
                 let condition = self.bit(condition, scope);
                 let bits = pairs(self.word(high, scope), self.word(low, scope));
@@ -106,13 +108,25 @@ impl Gates {
     }
 
     /// By bit: what `word` adds to an AND or an OR. As in the paper's notation, a chain of one
-    /// operator is one gate, and a reduction of the same kind spreads into it. A name ends a gate.
+    /// operator is one gate, and a reduction or a function of the same kind spreads into it. A
+    /// wire's name ends a gate.
     fn operands(&mut self, logic: Logic, word: Word, scope: &Scope) -> Vec<Vec<Bit>> {
         match (logic, word) {
             (_, Word::Apply(inner, a, b)) if inner == logic => {
                 let sides = pairs(self.operands(logic, *a, scope), self.operands(logic, *b, scope));
                 sides.map(|(a, b)| [a, b].concat()).collect()
             }
+            (Logic::And, Word::Guarded(condition, word)) => {
+                let condition = self.operands(logic, *condition, scope).concat();
+                let columns = self.operands(logic, *word, scope);
+                columns.iter().map(|column| [&condition[..], column].concat()).collect()
+            }
+            (
+                Logic::And,
+                Word::Call(function @ Function { shape: Shape::PerBit(_), .. }, inputs),
+            ) => self.turns(function, inputs, scope, |gates, scope| {
+                gates.operands(logic, function.body, scope).concat()
+            }),
             (_, Word::Repeat(count, word)) => {
                 repeat_n(self.operands(logic, *word, scope), scope.number(count))
                     .flatten()
@@ -133,29 +147,35 @@ impl Gates {
     }
 
     fn call(&mut self, function: &Function, arguments: &[Word], outer: &Scope) -> Vec<Bit> {
+        let turns =
+            self.turns(function, arguments, outer, |gates, scope| gates.word(function.body, scope));
+        let union = |bit: usize| Vec::from_iter(turns.iter().map(|turn| turn[bit]));
+        match function.shape {
+            Shape::PerBit(_) => turns.concat(),
+            Shape::OrOver(_) => (0..outer.number(function.width))
+                .map(|bit| self.apply(Logic::Or, &union(bit)))
+                .collect(),
+        }
+    }
+
+    /// What `lower` gives in each turn of a function's loop.
+    fn turns(
+        &mut self,
+        function: &Function,
+        arguments: &[Word],
+        outer: &Scope,
+        lower: impl Fn(&mut Self, &Scope) -> Vec<Bit>,
+    ) -> Vec<Vec<Bit>> {
         let mut scope = Scope { numbers: outer.numbers.clone(), ..Scope::default() };
         for (input, &argument) in zip(&function.inputs, arguments) {
             let bits = self.word(argument, outer).into_iter().map(Some);
             scope.signals.insert(input.name, bits.collect());
         }
-        let width = scope.number(function.width);
-        match function.shape {
-            Shape::PerBit(_) => {
-                let bit = |k| {
-                    scope.numbers.insert(Function::INDEX, k);
-                    self.bit(function.body, &scope)
-                };
-                (0..width).map(bit).collect()
-            }
-            Shape::OrOver(count) => {
-                let mut columns = vec![Vec::new(); width];
-                for k in 0..scope.number(count) {
-                    scope.numbers.insert(Function::INDEX, k);
-                    zip(&mut columns, self.word(function.body, &scope))
-                        .for_each(|(column, bit)| column.push(bit));
-                }
-                columns.iter().map(|column| self.apply(Logic::Or, column)).collect()
-            }
-        }
+        let (Shape::PerBit(count) | Shape::OrOver(count)) = function.shape;
+        let turn = |k| {
+            scope.numbers.insert(Function::INDEX, k);
+            lower(self, &scope)
+        };
+        (0..outer.number(count)).map(turn).collect()
     }
 }
