@@ -193,9 +193,10 @@ module nim_properties #(
 
   // ---- Properties ----
 
-  wire sums     = binding && due_sum_valid;
-  wire decides  = binding && due_move_valid && guessed;
-  wire moves    = decides && due_move_found;
+  // A value counts only under its strobe, so a missing strobe breaks just one property.
+  wire sums     = binding && due_sum_valid && sum_valid;
+  wire decides  = binding && due_move_valid && move_valid && guessed;
+  wire moves    = decides && due_move_found && move_found;
   wire followed = moves && move_heap == watched;
 
   assign strobes_ok = !binding || {sum_valid, move_valid} == {due_sum_valid, due_move_valid};
@@ -208,12 +209,12 @@ module nim_properties #(
 
   // ---- Covers ----
 
-  assign saw_sum           = sums && sum_valid && sum != 0;
-  assign saw_diff          = sums && sum_valid && diff_known && diff != 0;
-  assign saw_winning_move  = followed && move_valid && move_found && due_sum != 0;
-  assign saw_fallback_move = followed && move_valid && move_found && due_sum == 0;
-  assign saw_empty_board   = decides && move_valid && !move_found;
-  assign saw_recovery      = recovering && (MOVES ? decides && move_valid : sums && sum_valid);
+  assign saw_sum           = sums && sum != 0;
+  assign saw_diff          = sums && diff_known && diff != 0;
+  assign saw_winning_move  = followed && due_sum != 0;
+  assign saw_fallback_move = followed && due_sum == 0;
+  assign saw_empty_board   = decides && !move_found;
+  assign saw_recovery      = recovering && (MOVES ? decides : sums);
 endmodule
 
 `default_nettype wire

@@ -38,6 +38,17 @@ module unknown_select (A, B, Y);
   assign Y = known | ~in_range & {Y_WIDTH{1'bx}};
 endmodule
 
+// A driver that is switched off.
+(* techmap_celltype = "$tribuf" *)
+module unknown_level (A, EN, Y);
+  parameter WIDTH = 1;
+  input [WIDTH-1:0] A;
+  input EN;
+  output [WIDTH-1:0] Y;
+
+  assign Y = EN ? A : {WIDTH{1'bx}};
+endmodule
+
 // A case that is declared parallel or unique, where two items match.
 (* techmap_celltype = "$pmux" *)
 module unknown_choice (A, B, S, Y);

@@ -77,8 +77,13 @@ impl Build {
             || no_buttons;
         let (rtl, place) = (self.rtl.clone(), folder.clone());
         let outcome = self.limit.run(move |progress| {
-            let (core, announce) = (rtl.design(&spec, progress)?, &|it: &str| progress.step(it));
-            let (board, warnings) = (shell.board(), core.warnings());
+            let (board, announce) = (shell.board(), &|it: &str| progress.step(it));
+            let mut core = rtl.design(&spec, progress)?;
+            if let Some(tools) = board.device.family.open_tools() {
+                core = core.for_synthesis(tools.library)?;
+            }
+            let warnings = core.warnings.clone();
+            progress.warn(&warnings);
             let shell = Shell::new(board, &core.spec, Some(shell.position()), shell.has_buttons())?;
             if keep_edits {
                 let game = names_a_game.then_some((&shell, &core));

@@ -104,7 +104,7 @@ impl CoreFlags {
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Your own module")]
 pub struct RtlFlags {
-    /// Use the top module of these files, or the one called --name, in place of a generated core
+    /// Use the top module of these files or folders, or the one called --name, in place of a generated core
     #[arg(long, value_name = "FILE", num_args = 1..)]
     rtl: Vec<PathBuf>,
     /// Its name for a port, like tok_row=push or 'tok_reset=!rst_n'; may be repeated
@@ -166,8 +166,7 @@ impl RtlFlags {
         flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
     }
 
-    /// The user's module, whose warnings are printed, or else the generated core once it has
-    /// passed its check.
+    /// The user's module, or else the generated core once it has passed its check.
     pub fn design(&self, spec: &Spec, progress: &Progress) -> Result<Design> {
         self.design_if(spec, progress, |_| Ok(()))
     }
@@ -194,9 +193,7 @@ impl RtlFlags {
             renames: self.ports.iter().map(|text| text.parse()).collect::<Result<_>>()?,
             latency: self.latency.map(usize::from),
         };
-        let design = Design::own(spec, request)?.accepting(self.moves);
-        design.warnings().iter().for_each(|warning| progress.warn(warning));
-        Ok(design)
+        Ok(Design::own(spec, request)?.accepting(self.moves))
     }
 }
 

@@ -1,6 +1,5 @@
 //! The command line: one file per command, flags in and a table or JSON out.
 
-mod bitstream;
 mod boards;
 mod build;
 mod completions;
@@ -10,7 +9,6 @@ mod emulate;
 mod flags;
 mod flash;
 mod generate;
-mod lean;
 mod play;
 mod prove;
 mod report;
@@ -89,7 +87,7 @@ fn refuse(slip: &clap::Error) -> ! {
     if slip.use_stderr() && wants_json && words[0] == "prove" {
         let text = slip.to_string();
         let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
-        let _ = report::json(&prove::without_verdict(None, &Error::Input(cause.into())));
+        prove::print_refusal(cause);
     }
     slip.exit()
 }

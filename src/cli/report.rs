@@ -164,8 +164,8 @@ impl Progress {
         self.spinner.set_message(doing.to_owned());
     }
 
-    pub fn warn(&self, warning: &str) {
-        self.spinner.suspend(|| note(format_args!("warning: {warning}")));
+    pub fn warn(&self, warnings: &[String]) {
+        self.spinner.suspend(|| warnings.iter().for_each(|it| note(format_args!("warning: {it}"))));
     }
 
     /// Clears it for every clone, and returns the last step.

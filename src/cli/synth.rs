@@ -41,8 +41,10 @@ impl Synth {
         let Self { device, seeds, rtl, .. } = self;
         let (spec, result, warnings) = self.limit.run(move |progress| {
             let design = rtl.design_if(&chosen, progress, |core| check_room(core, device))?;
+            let design = design.for_synthesis(device.open_tools()?.library)?;
+            progress.warn(&design.warnings);
             let result = synthesise(&design, device, seeds.into(), |step| progress.step(step))?;
-            Ok((design.spec.clone(), result, design.warnings()))
+            Ok((design.spec.clone(), result, design.warnings))
         })?;
 
         if self.json {

@@ -25,10 +25,6 @@ pub struct TimeLimit {
 }
 
 impl TimeLimit {
-    pub fn of(timeout: Duration) -> Self {
-        Self { timeout: Some(timeout) }
-    }
-
     pub fn is_given(self) -> bool {
         self.timeout.is_some()
     }
@@ -39,18 +35,20 @@ impl TimeLimit {
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let Some(limit) = self.timeout else { return work(&Progress::start()) };
-        until(Instant::now() + limit, work).unwrap_or_else(|Overdue { doing }| {
-            Err(Error::Tool(format!(
-                "the time limit of {} s ran out while {doing}: raise --timeout",
-                limit.as_secs_f64()
-            )))
-        })
+        until(Instant::now() + limit, work).unwrap_or_else(|overdue| Err(overdue.error(limit)))
     }
 }
 
 /// Work that did not end in time. It is left to run until the program ends.
 pub struct Overdue {
     doing: String,
+}
+
+impl Overdue {
+    pub fn error(self, limit: Duration) -> Error {
+        let (limit, doing) = (limit.as_secs_f64(), self.doing);
+        Error::Tool(format!("the time limit of {limit} s ran out while {doing}: raise --timeout"))
+    }
 }
 
 pub fn until<T: Send + 'static>(

@@ -1,43 +1,51 @@
-//! The Verilog that a tool is given: a generated core, or someone's own module.
+//! The Verilog that a tool is given: a generated core, or the user's own module.
 
 mod diagnosis;
-mod indexes;
 mod outside;
+mod places;
 mod ports;
 mod request;
+mod simulation;
+pub mod slang;
 mod sources;
 mod text;
 mod vhdl;
 mod wiring;
-mod yosys;
 
 pub use outside::OuterPort;
 pub use request::{Macro, Moves, Parameter, Rename, Request};
-pub use text::tokens;
-pub use yosys::elaborate;
+pub use simulation::Testbench;
 
 use crate::check::Checked;
 use crate::error::Result;
 use crate::interface::Interface;
-use crate::model::Oracle;
 use crate::spec::Spec;
 use crate::tools::Workspace;
 use crate::verilog::wrapper;
 use sources::Sources;
-use text::Survey;
+use std::path::PathBuf;
+use std::sync::Arc;
+use text::modules::{self, Module};
+use text::preprocess;
 
+#[derive(Clone)]
 pub struct Design {
     /// What it should do. Its name is that of the core's module.
     pub spec: Spec,
     pub interface: Interface,
     pub moves: Moves,
-    /// Each file's bare name and text.
+    /// The bare name and text of each file that a tool is told to read.
     pub sources: Vec<(String, String)>,
-    /// The user's files, with all that they include or read; none for a generated core.
-    own: Option<Sources>,
-    survey: Survey,
-    pub(super) parameters: Vec<Parameter>,
+    /// The same, of the files that those include or read.
+    included: Vec<(String, String)>,
+    /// The top module, as the tools know it.
+    top: String,
+    pub parameters: Vec<Parameter>,
     renames: Vec<Rename>,
+    /// Where the files came from; none for a generated core.
+    own: Option<Arc<Sources>>,
+    /// Those of slang, once it has read the design for synthesis.
+    pub warnings: Vec<String>,
 }
 
 impl Design {
@@ -55,33 +63,37 @@ impl Design {
             interface: spec.interface(),
             moves: Moves::First,
             sources: vec![(format!("{}.v", spec.name()), verilog)],
-            own: None,
-            survey: Survey::default(),
+            included: Vec::new(),
+            top: spec.top_name(),
             parameters: Vec::new(),
             renames: Vec::new(),
+            own: None,
+            warnings: Vec::new(),
         }
     }
 
     /// The module that `spec` names in the user's files, or else their top module.
     pub fn own(spec: &Spec, request: Request) -> Result<Self> {
         let mut own = Sources::gather(&request)?;
-        let (spec, survey) = Survey::of(&own, spec)?;
-        own.leave_out(&survey.testbenches);
-        let given = own.files[..own.given].iter();
+        let tokens = preprocess::tokens(&own)?;
+        let modules = Module::all_in(&tokens);
+        let spec = modules::choose_top(&modules, &own, spec)?;
+        let testbenches = modules::testbenches(&modules, &spec.top_name(), &own);
+        own.leave_out(&testbenches);
+
+        let mut sources =
+            Vec::from_iter(own.files.iter().map(|it| (it.name.clone(), it.text.clone())));
         let latency = request.latency.unwrap_or(spec.latency());
         let design = Self {
             interface: Interface { latency, ..spec.interface() },
-            moves: Moves::First,
-            spec,
-            sources: given.map(|file| (file.name.clone(), file.text.clone())).collect(),
-            survey,
-            own: Some(own),
+            included: sources.split_off(own.given),
+            sources,
             parameters: request.parameters,
             renames: request.renames,
+            own: Some(own.into()),
+            ..Self::printed(&spec, String::new())
         };
-        design.check_renames()?;
-        design.check_parameters()?;
-        design.check_declarations().map(|()| design)
+        design.check_renames().map(|()| design)
     }
 
     pub fn accepting(self, moves: Moves) -> Self {
@@ -92,49 +104,28 @@ impl Design {
         self.own.is_none()
     }
 
-    /// What no verdict on it covers, each with its file and line.
-    pub fn warnings(&self) -> Vec<String> {
-        self.open_inputs().chain(self.survey.warnings.iter().cloned()).collect()
+    /// The path of every file of the user's that was given, included or read.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        self.own.iter().flat_map(|own| own.paths()).collect()
     }
 
     /// The name and text of each source, and of each file that one includes or reads.
     pub fn files(&self) -> Vec<(String, String)> {
-        match &self.own {
-            Some(own) => own.files.iter().map(|it| (it.name.clone(), it.text.clone())).collect(),
-            None => self.sources.clone(),
-        }
-    }
-
-    /// The user's files: all that were given, included or read.
-    pub fn inputs(&self) -> Vec<std::path::PathBuf> {
-        let paths = self.own.iter().flat_map(|own| &own.files).map(|file| file.path.clone());
-        paths.filter(|path| path.is_file()).collect()
+        [&self.sources[..], &self.included].concat()
     }
 
     /// Copies its files into `workspace`, and returns the names of the sources there.
     pub fn stage(&self, workspace: &Workspace) -> Result<Vec<String>> {
-        self.stage_edited(workspace, str::to_owned)
-    }
-
-    /// The same, with `edit` applied to each of the user's files.
-    pub fn stage_edited(
-        &self,
-        workspace: &Workspace,
-        edit: impl Fn(&str) -> String,
-    ) -> Result<Vec<String>> {
-        match &self.own {
-            Some(own) => {
-                own.files.iter().try_for_each(|it| workspace.write(&it.name, edit(&it.text)))
-            }
-            None => self.sources.iter().try_for_each(|(name, text)| workspace.write(name, text)),
-        }?;
+        let mut files = self.sources.iter().chain(&self.included);
+        files.try_for_each(|(name, text)| workspace.write(name, text))?;
         Ok(self.sources.iter().map(|(name, _)| name.clone()).collect())
     }
 
-    pub fn oracle(&self) -> Oracle {
-        match self.is_generated() {
-            true => Oracle::new(&self.spec),
-            false => Oracle::on_protocol(&self.spec, self.interface.latency),
-        }
+    /// `edit` is given the name and text of each of the user's files.
+    fn edited(&self, edit: impl Fn(&str, &str) -> String) -> Self {
+        let mut design = self.clone();
+        let files = design.sources.iter_mut().chain(&mut design.included);
+        files.filter(|_| !self.is_generated()).for_each(|(name, text)| *text = edit(name, text));
+        design
     }
 }

@@ -1,11 +1,13 @@
 //! A design from outside: the ports of its wrapper if it has one, and else those of its core.
 
 use super::Design;
-use crate::error::{Error, Result};
 use crate::interface::{BusPort, Port};
+use std::fmt;
 
 pub struct OuterPort {
     pub name: &'static str,
+    /// The module's name for it.
+    pub own_name: String,
     pub is_input: bool,
     pub width: usize,
 }
@@ -15,11 +17,13 @@ impl Design {
     pub fn outer_ports(&self) -> Vec<OuterPort> {
         let of_core = |port: Port| OuterPort {
             name: port.name(),
+            own_name: self.own_port(port).name.into(),
             is_input: port.is_input(),
             width: self.interface.width(port),
         };
         let of_bus = |&BusPort { name, is_input, span, .. }| OuterPort {
             name,
+            own_name: name.into(),
             is_input,
             width: span.width(self.interface.size),
         };
@@ -36,20 +40,14 @@ impl Design {
         let connections = Vec::from_iter(bus.ports().iter().map(connection));
         format!("{} wrapper (\n{}\n);", self.module(), connections.join(",\n"))
     }
+}
 
-    /// `width_of` gives what a tool found of a wrapper's port, or `None` if it is not there.
-    pub fn check_wrapper_ports(
-        &self,
-        width_of: impl Fn(&OuterPort) -> Option<usize>,
-    ) -> Result<()> {
-        match self.outer_ports().into_iter().find(|port| width_of(port) != Some(port.width)) {
-            None => Ok(()),
-            Some(OuterPort { name, is_input, width }) => Err(Error::Input(format!(
-                "{} has no {} {name} of width {width}: keep the ports that gen writes, and set --B \
-                 and --N to the module's size",
-                self.spec.top_name(),
-                if is_input { "input" } else { "output" }
-            ))),
+/// As the module calls it.
+impl fmt::Display for OuterPort {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self.own_name == self.name {
+            true => f.write_str(self.name),
+            false => write!(f, "{} (for {})", self.own_name, self.name),
         }
     }
 }

@@ -90,9 +90,9 @@ impl FromStr for Rename {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let known = text.split_once('=').and_then(|(ours, theirs)| {
-            Some((Port::ALL.into_iter().find(|port| port.name() == ours.trim())?, theirs.trim()))
-        });
+        let known = text
+            .split_once('=')
+            .and_then(|(ours, theirs)| Some((Port::named(ours.trim())?, theirs.trim())));
         let Some((port, theirs)) = known else {
             return Err(Error::Input(format!(
                 "--port {}: write the interface's name, = and the module's, like tok_row=push or \

@@ -3,7 +3,7 @@
 //! Each tool has its own rules for finding an include or a table. So nimhdl finds them, and gives
 //! every tool copies in which each such name is that of another copy.
 
-use super::text::keywords;
+use super::text::edits;
 use super::text::tokens::{self, Kind, Token};
 use super::{Macro, Request, vhdl};
 use crate::error::{Error, Result};
@@ -43,10 +43,6 @@ struct Mention {
 }
 
 impl File {
-    pub fn mentions(&self, name: &str) -> bool {
-        self.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').any(|word| word == name)
-    }
-
     fn folder(&self) -> &Path {
         self.path.parent().unwrap_or(Path::new(""))
     }
@@ -66,13 +62,15 @@ impl Sources {
             let text = request.macros.iter().map(Macro::definition).collect();
             sources.add(Path::new(MACROS), text, &mut mentions);
         }
-        for path in &request.files {
-            sources.open(path, &mut mentions)?;
+        for (path, text) in in_reading_order(&request.files)? {
+            if !sources.files.iter().any(|file| file.is_at(&path)) {
+                sources.add(&path, text, &mut mentions);
+            }
         }
         sources.given = sources.files.len();
         vhdl::refuse(sources.files.iter().map(|file| (&*file.path, &*file.text)))?;
 
-        let mut edits = Vec::new();
+        let mut renamings = Vec::new();
         while let Some(mention) = mentions.pop_front() {
             let written = sources.files[mention.file].text[mention.span.clone()].to_owned();
             let name = match sources.seek(&written, &mention)? {
@@ -83,17 +81,18 @@ impl Sources {
                 None if mention.is_direct => format!("{ABSENT}{written}"),
                 None => continue,
             };
-            edits.push((mention, name));
+            renamings.push((mention, name));
         }
         for (number, file) in sources.files.iter_mut().enumerate() {
-            let own = edits.iter().filter(|(mention, _)| mention.file == number);
+            let own = renamings.iter().filter(|(mention, _)| mention.file == number);
             let own = own.map(|(mention, name)| (mention.span.clone(), name.clone()));
             file.text = tokens::edited(&file.text, own.collect());
         }
         let is_verilog = |file: &&mut File| file.path.extension().is_none_or(|it| it != "sv");
         let verilog = Vec::from_iter(sources.files.iter_mut().filter(is_verilog));
-        let names = Vec::from_iter(verilog.iter().flat_map(|file| keywords::declared(&file.text)));
-        verilog.into_iter().for_each(|file| file.text = keywords::escaped(&file.text, &names));
+        let names =
+            Vec::from_iter(verilog.iter().flat_map(|file| edits::keywords_declared(&file.text)));
+        verilog.into_iter().for_each(|file| file.text = edits::with_escaped(&names, &file.text));
         Ok(sources)
     }
 
@@ -101,12 +100,7 @@ impl Sources {
     fn open(&mut self, path: &Path, mentions: &mut VecDeque<Mention>) -> Result<usize> {
         match self.files.iter().position(|file| file.is_at(path)) {
             Some(known) => Ok(known),
-            None => {
-                let text = files::read_text(path)?;
-                // No tool ends a comment at a lone carriage return.
-                let text = if text.contains('\n') { text } else { text.replace('\r', "\n") };
-                Ok(self.add(path, text, mentions))
-            }
+            None => Ok(self.add(path, read(path)?, mentions)),
         }
     }
 
@@ -163,9 +157,7 @@ impl Sources {
     pub fn leave_out(&mut self, parts: &[(usize, Range<usize>)]) {
         for (file, span) in parts {
             let text = &mut self.files[*file].text;
-            let blank = |byte| if byte == b'\n' { '\n' } else { ' ' };
-            let blanks = String::from_iter(text[span.clone()].bytes().map(blank));
-            text.replace_range(span.clone(), &blanks);
+            text.replace_range(span.clone(), &tokens::blank(&text[span.clone()]));
         }
     }
 
@@ -174,21 +166,58 @@ impl Sources {
         self.files.iter().position(|file| file.name == name)
     }
 
-    pub fn place(&self, token: &Token) -> String {
-        format!("{}:{}", self.files[token.file].path.display(), token.line)
+    pub fn paths(&self) -> impl Iterator<Item = PathBuf> {
+        self.files.iter().map(|file| file.path.clone()).filter(|path| path != Path::new(MACROS))
     }
 
-    pub fn refusal(&self, token: &Token, cause: &str) -> Error {
-        Error::Input(format!("{}: {cause}", self.place(token)))
+    /// Those of every file in turn, whatever `ifdef` says.
+    pub fn tokens(&self) -> impl Iterator<Item = Token<'_>> {
+        self.files.iter().enumerate().flat_map(|(number, file)| tokens::of(&file.text, number))
     }
+}
 
-    /// A tool's message, with the user's names for the files.
-    pub fn in_own_names(&self, message: &str) -> String {
-        self.files.iter().fold(message.replace(ABSENT, ""), |message, file| {
-            let bare = message.replace(&format!("./{}", file.name), &file.name);
-            bare.replace(&file.name, &file.path.to_string_lossy())
-        })
+fn read(path: &Path) -> Result<String> {
+    let text = files::read_text(path)?;
+    // No tool ends a comment at a lone carriage return.
+    Ok(if text.contains('\n') { text } else { text.replace('\r', "\n") })
+}
+
+/// The files of `--rtl` with their texts. Packages come first, as the simulators need them.
+fn in_reading_order(given: &[PathBuf]) -> Result<Vec<(PathBuf, String)>> {
+    let has = |text: &str, word| tokens::of(text, 0).iter().any(|token| token.is(word));
+    let mut all = Vec::new();
+    for path in given {
+        let paths = if path.is_dir() { verilog_in(path)? } else { vec![path.clone()] };
+        let texts = paths.into_iter().map(|path| read(&path).map(|text| (path, text)));
+        let mut texts: Vec<_> = texts.collect::<Result<_>>()?;
+        // In a folder, a file of macros comes before the modules that use them.
+        texts.sort_by_cached_key(|(_, text)| (has(text, "module"), !has(text, "`define")));
+        all.extend(texts);
     }
+    all.sort_by_cached_key(|(_, text)| has(text, "module") || !has(text, "package"));
+    Ok(all)
+}
+
+/// Headers are left to the files that include them, and hidden files are an editor's or an archiver's.
+fn verilog_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let name = folder.display();
+    let entries =
+        folder.read_dir().map_err(|cause| Error::Input(format!("cannot read {name}: {cause}")))?;
+    let visible = entries.flatten().filter(|it| !it.file_name().to_string_lossy().starts_with('.'));
+    let mut paths = Vec::from_iter(visible.map(|entry| entry.path()).filter(|path| path.is_file()));
+    paths.sort();
+    let ending_in = |endings: &[&str]| {
+        let has_ending = |path: &&PathBuf| {
+            endings
+                .iter()
+                .any(|it| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)))
+        };
+        Some(Vec::from_iter(paths.iter().filter(has_ending).cloned())).filter(|it| !it.is_empty())
+    };
+    // VHDL goes on to its own refusal, which says how to translate it.
+    ending_in(&["v", "sv"]).or_else(|| ending_in(&["vhd", "vhdl"])).ok_or_else(|| {
+        Error::Input(format!("{name} holds no .v or .sv file: give --rtl the folder that does"))
+    })
 }
 
 /// A name for a copy that tools and scripts take as it is, and that still recalls the original.

@@ -19,7 +19,7 @@ impl Design {
     }
 
     /// The ports of the interface that the module's port `name` stands for.
-    pub(super) fn standing_for(&self, name: &str) -> impl Iterator<Item = Port> {
+    fn standing_for(&self, name: &str) -> impl Iterator<Item = Port> {
         self.interface.ports().filter(move |&port| self.own_port(port).name == name)
     }
 
@@ -51,9 +51,14 @@ impl Design {
     pub fn module(&self) -> String {
         let settings = self.parameters.iter().map(|p| format!(".{}({})", p.name, p.value));
         match settings.collect::<Vec<_>>().join(", ") {
-            none if none.is_empty() => self.spec.top_name(),
-            settings => format!("{} #({settings})", self.spec.top_name()),
+            none if none.is_empty() => self.top.clone(),
+            settings => format!("{} #({settings})", self.top),
         }
+    }
+
+    /// Its parameters, each like `B=8`.
+    pub(super) fn settings(&self) -> Vec<String> {
+        self.parameters.iter().map(|it| format!("{}={}", it.name, it.value)).collect()
     }
 
     /// The module as the instance `core`, with each port on the signal that `signal` gives.

@@ -25,7 +25,8 @@ pub fn write_sources(shell: &Shell, core: &Design, folder: &Path) -> Result<Vec<
     let mut sources = shell.sources(core);
     let script = match &board.device.family.toolchain {
         Toolchain::Open(tools) => {
-            let programs = [tools.yosys, tools.nextpnr, tools.packer].map(Tool::likely_name);
+            let programs = [recipe::yosys(tools, &verilog), tools.nextpnr, tools.packer]
+                .map(Tool::likely_name);
             Recipe::new(board, tools, &verilog, core.is_generated()).script(board, tools, programs)
         }
         Toolchain::Vendor(vendor) => {
@@ -48,12 +49,10 @@ pub fn build(
 ) -> Result<Usage> {
     let (board, tools) = (shell.board(), Flow::locate(shell.board().device)?);
     let claimed = BuildFolder::with_sources(folder, &shell.sources(core), &core.inputs())?;
-    let (flow, mut record) = (Flow::new(board, tools)?, Record::plan(shell, core, folder));
+    let mut record = Record::plan(shell, core, folder);
+    let flow = Flow::new(board, tools, &record)?;
 
     announce("synthesising with Yosys");
-    if !core.is_generated() {
-        core.inspect(&Workspace::temporary()?, &flow.yosys, tools.library)?;
-    }
     let recipe = flow.prepare(&claimed, &record)?;
     if let Err(shortfall) = flow.fit(core, &recipe, &claimed.workspace)? {
         announce("it does not fit; looking for a core that would");
@@ -83,7 +82,7 @@ pub fn build_edited(
     // The plan may have come from the record, which is about to be removed.
     folder::save(folder, PLAN, &record)?;
     let claimed = BuildFolder::as_it_stands(folder, lock)?;
-    let (flow, workspace) = (Flow::new(board, tools)?, &claimed.workspace);
+    let (flow, workspace) = (Flow::new(board, tools, &record)?, &claimed.workspace);
 
     announce("synthesising with Yosys");
     let recipe = flow.prepare(&claimed, &record)?;
@@ -132,8 +131,9 @@ impl<'a> Flow<'a> {
         Ok(tools)
     }
 
-    fn new(board: &'a Board, tools: &'static OpenTools) -> Result<Self> {
-        let (yosys, nextpnr) = (tools.yosys.find()?, tools.nextpnr.find()?);
+    fn new(board: &'a Board, tools: &'static OpenTools, record: &Record) -> Result<Self> {
+        let yosys = recipe::yosys(tools, record.listed_verilog()?).find()?;
+        let nextpnr = tools.nextpnr.find()?;
         Ok(Self { board, tools, yosys, nextpnr, packer: tools.packer.find()? })
     }
 

@@ -4,6 +4,7 @@ use super::board::Board;
 use super::family::{Family, OpenTools, VendorTool, ice40};
 use super::routed::ROUTED;
 use super::shell::TOP;
+use crate::design::slang;
 use crate::support::template;
 use crate::tools::{Tool, nextpnr};
 use serde_json::json;
@@ -14,6 +15,11 @@ pub const REPORT: &str = "nextpnr-report.json";
 pub const DRAFT: &str = "nimhdl_top.packing";
 pub const YOSYS_LOG: &str = "yosys.log";
 pub const NEXTPNR_LOG: &str = "nextpnr.log";
+
+/// Chooses an iCE40's block RAMs, and fills with zeros what the Verilog leaves open in them.
+/// Yosys 0.71 shuffles their contents with XORs, in which one `x` would spoil the bits beside it.
+const ZERO_FILLED_RAMS: &str =
+    "memory_libmap -lib +/ice40/brams.txt; setundef -zero -params t:$__ICE40_RAM4K_";
 
 pub fn packer_log(tools: &OpenTools) -> String {
     format!("{}.log", tools.packer.name)
@@ -28,6 +34,11 @@ pub fn products() -> Vec<String> {
         names.extend(tools.layout.map(|(_, file)| file.into()));
     }
     names
+}
+
+/// The Yosys that can read these files of a build.
+pub fn yosys(tools: &OpenTools, files: &[String]) -> Tool {
+    if files.iter().any(|it| it == slang::SCRIPT) { Tool::YOSYS_WITH_SLANG } else { tools.yosys }
 }
 
 /// Yosys's command for a whole game. None of nimhdl's own RAMs has its output used after the clock
@@ -49,7 +60,8 @@ fn script(board: &Board, synthesis: &str) -> String {
 /// The first half of an iCE40's synthesis, which `prove --board` repeats. `zinit` then starts each
 /// flip-flop that has no initial value at 0, so that the second half cannot choose another value.
 pub fn word_level(synthesis: &str) -> String {
-    format!("{}; {synthesis} -run :map_gates; zinit -all", flatten())
+    let rams = format!("{synthesis} -run :map_ram; {ZERO_FILLED_RAMS}");
+    format!("{}; {rams}; {synthesis} -run map_ram:map_gates; zinit -all", flatten())
 }
 
 fn flatten() -> String {

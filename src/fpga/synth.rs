@@ -1,7 +1,7 @@
 //! Area and clock of a core alone, by the stock flow.
 
-use super::Device;
 use super::family::Part;
+use super::{Device, recipe};
 use crate::core::Core;
 use crate::design::{Design, OuterPort};
 use crate::error::{Error, Result};
@@ -41,9 +41,10 @@ pub fn synthesise(
     announce: impl Fn(&str),
 ) -> Result<Synthesis> {
     let tools = device.open_tools()?;
-    let (yosys, nextpnr) = (tools.yosys.find()?, tools.nextpnr.find()?);
     let &Part { name, bench: (package, pins), .. } = device.part;
     let workspace = Workspace::temporary()?;
+    let sources = [design.stage(&workspace)?, vec!["sim-registered.v".into()]].concat();
+    let (yosys, nextpnr) = (recipe::yosys(tools, &sources).find()?, tools.nextpnr.find()?);
     let Wrapper { verilog, ports, ports_shifted } = registered(design, pins);
     workspace.write("sim-registered.v", verilog)?;
     let mut target = (tools.target)(device, package);
@@ -53,17 +54,13 @@ pub fn synthesise(
     }
 
     announce("synthesising with Yosys");
-    if !design.is_generated() {
-        design.inspect(&workspace, &yosys, tools.library)?;
-    }
     let script = format!(
-        "{}; read_verilog -defer sim-registered.v; {} -top {}_registered; {}",
-        design.read_in_yosys(&workspace)?,
+        "{} -top {}_registered\n{}",
         (tools.synthesis)(device),
         design.spec.name(),
         nextpnr::export("net.json")
     );
-    let synthesis = workspace.job(&yosys, &["-p", &script], "yosys.log").making(&["net.json"]);
+    let synthesis = workspace.yosys(&yosys, "yosys", &sources, &script)?.making(&["net.json"]);
     synthesis.finish()?.map_err(|failure| design.blame(&workspace, failure))?;
 
     let place = |how: &str| {
@@ -100,7 +97,7 @@ struct Wrapper {
 
 fn registered(design: &Design, pins: usize) -> Wrapper {
     let (mut inputs, mut outputs, mut signals) = (0, 0, HashMap::new());
-    for OuterPort { name, is_input, width } in design.outer_ports().into_iter().skip(1) {
+    for OuterPort { name, is_input, width, .. } in design.outer_ports().into_iter().skip(1) {
         let (side, bits) = if is_input { ("q", &mut inputs) } else { ("d", &mut outputs) };
         signals.insert(name, format!("{side}[{bits}+:{width}]"));
         *bits += width;

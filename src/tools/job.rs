@@ -19,7 +19,7 @@ pub struct Job<'a> {
     workspace: &'a Workspace,
     program: &'a Program,
     command: Command,
-    log: &'a str,
+    log: String,
     outputs: Vec<&'a str>,
     limit: Duration,
     patience: Option<Duration>,
@@ -37,7 +37,7 @@ pub struct Failure<'a> {
     /// All that it printed.
     pub said: String,
     workspace: &'a Workspace,
-    log: &'a str,
+    log: String,
     status: ExitStatus,
 }
 
@@ -45,6 +45,11 @@ impl Failure<'_> {
     /// Whether it chose to fail and said why, and was not killed, say for want of memory.
     pub fn is_reasoned(&self) -> bool {
         self.status.code().is_some() && !self.said.trim().is_empty()
+    }
+
+    /// Whether it crashed as it does on endless recursion, natively or under YoWASP.
+    pub fn has_overflowed(&self) -> bool {
+        self.status.to_string().contains("SIGSEGV") || self.said.contains("call stack exhausted")
     }
 
     /// The first error in its log.
@@ -62,7 +67,7 @@ impl Failure<'_> {
 
 impl From<Failure<'_>> for Error {
     fn from(failure: Failure) -> Self {
-        let (name, log) = (failure.tool.name, failure.workspace.keep(failure.log));
+        let (name, log) = (failure.tool.name, failure.workspace.keep(&failure.log));
         Self::Tool(format!("{name} failed: {}\n  its log is {}", failure.cause(), log.display()))
     }
 }
@@ -72,12 +77,12 @@ impl<'a> Job<'a> {
         workspace: &'a Workspace,
         program: &'a Program,
         arguments: &[A],
-        log: &'a str,
+        log: &str,
     ) -> Self {
         let mut command = Command::new(&program.path);
         command.args(arguments).current_dir(&workspace.folder).env("TMPDIR", workspace.scratch);
         let (outputs, limit) = (Vec::new(), Duration::MAX);
-        Self { workspace, program, command, log, outputs, limit, patience: None }
+        Self { workspace, program, command, log: log.into(), outputs, limit, patience: None }
     }
 
     /// The files that are removed first, and that a success must leave, not empty.
@@ -112,7 +117,7 @@ impl<'a> Job<'a> {
     }
 
     pub fn attempt(mut self) -> Result<Ending<'a>> {
-        let (workspace, tool, log) = (self.workspace, self.program.tool, self.log);
+        let (workspace, tool, log) = (self.workspace, self.program.tool, &self.log.clone()[..]);
         workspace.remove(&[&self.outputs[..], &[log]].concat())?;
         let file = File::create(workspace.path(log));
         let file = file.map_err(|cause| workspace.cannot_write(log, &cause))?;
@@ -127,7 +132,9 @@ impl<'a> Job<'a> {
             let said = workspace.read(log)?;
             return match NO_ROOM.iter().any(|words| said.contains(words)) {
                 true => Err(workspace.disk_full()),
-                false => Ok(Ending::Failure(Failure { tool, said, workspace, log, status })),
+                false => {
+                    Ok(Ending::Failure(Failure { tool, said, workspace, log: self.log, status }))
+                }
             };
         }
         match self.outputs.iter().find(|output| self.length_of(output) == 0) {

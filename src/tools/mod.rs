@@ -1,13 +1,16 @@
 //! Finding outside programs, running them in a folder, and reading their reports.
 
+pub mod abc;
 mod catalogue;
 mod cleanup;
 mod job;
 pub mod nextpnr;
 mod process;
+pub mod simulator;
 mod verilator;
 mod version;
 mod workspace;
+pub mod yosys;
 
 pub use catalogue::{Program, Tool};
 pub use cleanup::remove_leftovers;

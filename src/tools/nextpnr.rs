@@ -1,8 +1,8 @@
 //! What nextpnr says: its `--report`, its errors, and the cells in the Yosys netlist that it placed.
 
+use super::yosys::Netlist;
 use super::{Failure, Workspace};
 use crate::error::{Error, Result};
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
@@ -66,27 +66,6 @@ struct Clock {
     achieved: f64,
 }
 
-#[derive(Deserialize)]
-struct Design {
-    modules: HashMap<String, Module>,
-}
-
-#[derive(Deserialize)]
-struct Module {
-    cells: HashMap<String, Cell>,
-}
-
-#[derive(Deserialize)]
-struct Cell {
-    r#type: String,
-}
-
-fn parse<T: DeserializeOwned>(workspace: &Workspace, name: &str) -> Result<T> {
-    serde_json::from_str(&workspace.read(name)?).map_err(|cause| {
-        Error::Tool(format!("cannot understand {}: {cause}", workspace.keep(name).display()))
-    })
-}
-
 impl Usage {
     /// From the files of Yosys's `-json` and of nextpnr's `--report`.
     pub fn read(
@@ -95,10 +74,9 @@ impl Usage {
         report_file: &str,
         vocabulary: &Vocabulary,
     ) -> Result<Self> {
-        let (design, report): (Design, Report) =
-            (parse(workspace, netlist)?, parse(workspace, report_file)?);
-        let cells = design.modules.values().flat_map(|module| module.cells.values());
-        let count = |kind| cells.clone().filter(|cell| cell.r#type.starts_with(kind)).count();
+        let (design, report): (Netlist, Report) =
+            (workspace.parse(netlist)?, workspace.parse(report_file)?);
+        let count = |kind| design.cells().filter(|cell| cell.kind.starts_with(kind)).count();
         let resource = |name: &&str| {
             report.utilization.get(*name).copied().ok_or_else(|| {
                 Error::Tool(format!(

@@ -4,7 +4,9 @@ use super::cleanup::{self, Leftover, Pledge};
 use super::{Job, Program};
 use crate::error::{Error, Result};
 use crate::support::files;
+use serde::de::DeserializeOwned;
 use std::ffi::OsStr;
+use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs};
@@ -93,12 +95,21 @@ impl Workspace {
         Ok(String::from_utf8_lossy(&bytes).into_owned())
     }
 
+    /// A JSON file that a tool should have written.
+    pub fn parse<T: DeserializeOwned>(&self, name: &str) -> Result<T> {
+        serde_json::from_str(&self.read(name)?).map_err(|cause| self.unintelligible(name, cause))
+    }
+
+    pub fn unintelligible(&self, name: &str, cause: impl Display) -> Error {
+        Error::Tool(format!("cannot understand {}: {cause}", self.keep(name).display()))
+    }
+
     /// A run of `program` here, with all that it prints in the file `log`.
     pub fn job<'a, A: AsRef<OsStr>>(
         &'a self,
         program: &'a Program,
         arguments: &[A],
-        log: &'a str,
+        log: &str,
     ) -> Job<'a> {
         Job::new(self, program, arguments, log)
     }

@@ -8,3 +8,4 @@ pub mod lean;
 #[cfg(any(test, feature = "mutation"))]
 #[doc(hidden)]
 pub mod mutation;
+pub mod report;

@@ -32,5 +32,6 @@ mod starter;
 mod threshold;
 #[cfg(target_os = "linux")]
 mod tools;
+mod verdicts;
 mod verilog;
 mod written_files;

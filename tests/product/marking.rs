@@ -45,7 +45,7 @@ fn typical_slips_get_a_message_that_leads_to_them() {
         ("stale_sum.v", "sum", "the fault needs an earlier position"),
         ("no_enable.v", "found", "the fault needs an idle clock"),
         ("precedence.sv", "legal", "but a move must take stones"),
-        ("undeclared_wire.v", "legal", "undeclared_wire.v:31: nimsum is not declared"),
+        ("undeclared_wire.v", "legal", "undeclared_wire.v:31: implicit net 'nimsum' created"),
     ] {
         let run = on_style(file, "--move any").exits(1).complains(lead);
         assert_eq!((&run.json()["blame"], &run.json()["try"]), (&json!(blame), &json!(null)));

@@ -1,6 +1,6 @@
 //! The user's own Verilog: every command reads it alike, and nothing unclear in it passes.
 
-use crate::common::{Folder, Run, every_core, in_repository};
+use crate::common::{Folder, Run, in_repository};
 use serde_json::json;
 use std::fs;
 
@@ -9,7 +9,7 @@ const PROVE: &str = "prove --json";
 /// Where a wrong move is all that is looked for.
 const PROVE_MOVE: &str = "prove --json --only move";
 const ICARUS: &str = "cosim --simulator icarus --cycles 1000";
-const VERILATOR: &str = "cosim --cycles 1000";
+const VERILATOR: &str = "cosim --simulator verilator --cycles 1000";
 const SYNTH: &str = "synth";
 
 /// On files of `tests/data/cases`. The module is named after the first.
@@ -27,7 +27,7 @@ fn on_case(command: &str, name: &str) -> Run {
 }
 
 /// `plain.v`, taking `one` stones where it should take one. `items` declare that, from line 13.
-fn plain_with(items: &str) -> String {
+pub fn plain_with(items: &str) -> String {
     let (items, modules) = items.split_once("MODULES").unwrap_or((items, ""));
     PLAIN.replace("3'd1", "one").replace("integer i;", &format!("integer i; {items}")) + modules
 }
@@ -38,7 +38,7 @@ impl Folder {
     }
 }
 
-fn on_text(command: &str, verilog: &str) -> Run {
+pub fn on_text(command: &str, verilog: &str) -> Run {
     let folder = Folder::new();
     folder.write("core.v", verilog);
     folder.on_core(command)
@@ -82,9 +82,8 @@ fn right_modules_pass_without_a_warning() {
 #[test]
 #[ignore = "needs the iCE40 tools"]
 fn a_second_driver_is_refused_by_its_wire() {
-    for command in [ICARUS, VERILATOR, SYNTH] {
-        on_case(command, "two_drivers").exits(2).complains("two_drivers.v:12: the wire more");
-    }
+    on_case(SYNTH, "two_drivers").exits(2).complains("two_drivers.v:12: the wire more");
+    on_case("cosim", "two_drivers").exits(1);
     let refusal = on_case(PROVE, "two_drivers").exits(2).json();
     assert_eq!((&refusal["result"], &refusal["warnings"]), (&json!("refused"), &json!([])));
     assert!(refusal["error"].as_str().unwrap().contains("the wire more"));
@@ -174,61 +173,13 @@ fn a_file_is_sought_beside_the_one_that_names_it() {
 }
 
 #[test]
-#[ignore = "needs Yosys"]
-fn a_proof_carries_its_warnings() {
-    let run = on_case(PROVE, "two_faces").exits(0).complains("two_faces.v:11: a simulator");
-    assert!(run.json()["warnings"][0].as_str().unwrap().contains("two_faces.v:11: a simulator"));
-
-    let indexed = "wire ones[0:1]; assign ones[0] = 1, ones[1] = 1;
-                   wire one = ones[tok_data] & other;
-                   wire other = ones[tok_data[0]];";
-    let report = on_text(PROVE, &plain_with(indexed)).exits(0).json();
-    let [warning] = &report["warnings"].as_array().unwrap()[..] else { panic!("{report}") };
-    assert!(warning.as_str().unwrap().starts_with("core.v:14: a simulator"), "{warning}");
-
-    let no_variable = PLAIN.replace("reg       move_found", "move_found");
-    let run = on_text("prove --only strobes", &no_variable).exits(0);
-    run.complains("core.v:24: a block assigns the wire move_found");
-}
-
-#[test]
-fn what_a_simulator_sees_otherwise_draws_a_warning_with_its_line() {
-    // The warnings come before any tool is sought.
-    let warnings = |items: &str| {
-        let folder = Folder::new();
-        folder.write("core.v", plain_with(&format!("\n{items}\n")));
-        let run = folder.typed("prove --json --B 3 --N 3 --name plain --rtl core.v", "");
-        run.exits(3).json()["warnings"].as_array().unwrap().clone()
-    };
-    for (items, cause) in [
-        ("`ifndef VERILATOR\n`endif", "VERILATOR"),
-        ("// synthesis translate_off\nreg a;\n/* synthesis translate_on */", "translate_off"),
-        ("reg a; always @(tok_row) if (tok_row) a = 0; else a = acc[0];", "when acc changes"),
-        ("wire a = f(0); function f(input x); f = x ^ rows[0]; endfunction", "when rows changes"),
-        ("reg a; always @* a = 1;", "never run"),
-        (
-            "reg a, b; always @(posedge clk) a = tok_row; always @(posedge clk) b <= a;",
-            "to a races",
-        ),
-        ("reg a; always @* case (acc) // synopsys full_case\n0: a = 0; endcase", "full_case"),
-        ("reg a; always @* (* parallel_case *) case (acc) 0: a = 0; endcase", "parallel_case"),
-        ("s u (); assign u.k = 1;", "into the instance u"),
-        ("wire a = acc === 3'bx;", "tells x"),
-        ("wire a; assign #5 a = tok_row;", "delays"),
-        ("wire a = tok_row ? 1'b1 : 1'bz;", "0 to Verilator"),
-    ] {
-        let [warning] = &warnings(items)[..] else { panic!("{items}: {:?}", warnings(items)) };
-        let warning = warning.as_str().unwrap();
-        assert!(warning.starts_with("core.v:14: ") && warning.contains(cause), "{warning}");
-    }
-    for harmless in [
-        "`ifdef MINE\n`ifdef SYNTHESIS\n`endif\nreg a; always @(clk) a = acc;\n`endif",
-        "localparam K = 1; reg a, t; always @(acc, rows) begin t = acc[K]; a = t ^ rows[0]; end",
-        "reg a, t; always @(posedge clk) begin t = tok_row; if (t <= a) a <= t; end",
-        "wire a = f(acc); function f(input [2:0] rows); f = ^rows; endfunction",
-        "s #(1) u (); MODULES module s; endmodule module bench; always #5 $stop; endmodule",
-    ] {
-        assert_eq!(warnings(harmless), [""; 0], "{harmless}");
+#[ignore = "needs Yosys with slang, nextpnr and Icarus"]
+fn slangs_warnings_reach_the_user_with_their_line() {
+    let verilog = plain_with("wire [2:0] one = 1;\nwire slip = acc ^ tok_data < acc;");
+    for command in [PROVE, "synth --json"] {
+        let report = on_text(command, &verilog).exits(0).complains("warning: core.v:14: ").json();
+        let [warning] = &report["warnings"].as_array().unwrap()[..] else { panic!("{report}") };
+        assert!(warning.as_str().unwrap().starts_with("core.v:14: '^' has lower precedence"));
     }
 }
 
@@ -267,7 +218,8 @@ fn recovery_is_not_blamed_for_another_propertys_fault() {
 #[test]
 #[ignore = "needs the iCE40 tools and Icarus"]
 fn every_command_refuses_a_wrong_port_in_the_same_words() {
-    let backwards = PLAIN.replace("output     [2:0] sum", "input [2:0] sum");
+    let backwards =
+        PLAIN.replace("output     [2:0] sum", "input [2:0] sum").replace(", sum = acc", "");
     for (run, cause) in [
         (
             &(|command| on_case(command, "narrow")) as &dyn Fn(&'static str) -> Run,
@@ -279,7 +231,7 @@ fn every_command_refuses_a_wrong_port_in_the_same_words() {
         let error = |command| {
             run(command).exits(2).complains(cause).stderr.lines().last().map(String::from)
         };
-        assert_eq!([error(SYNTH), error(ICARUS)], [error(PROVE), error(PROVE)]);
+        assert_eq!([SYNTH, ICARUS, VERILATOR].map(error), [(); 3].map(|()| error(PROVE)));
     }
 }
 
@@ -299,11 +251,11 @@ fn a_generated_file_is_clean_as_a_users_module() {
         folder.generate(&format!("{core} --B 3 --N 3 --name plain"));
         format!("prove --json {core} --B 3 --N 3 --name plain --rtl plain.v")
     };
-    for core in every_core() {
-        let without_tools = folder.typed(&as_own(&core), "").exits(3);
-        assert_eq!(without_tools.json()["warnings"], json!([]), "{core}");
-    }
-    for core in ["--variant boardstore", "--variant witness --rules misere"] {
+    for core in [
+        "--variant boardstore",
+        "--variant replay --style tuned",
+        "--variant witness --rules misere",
+    ] {
         assert_eq!(folder.nimhdl(&as_own(core)).exits(0).json()["warnings"], json!([]));
     }
 }

@@ -53,15 +53,11 @@ fn what_the_text_shows_is_refused_before_any_tool_runs() {
     let two_tops = format!("{PLAIN}{OWN_NAMES}");
     let vhdl = "library ieee;\nENTITY nim IS\nend entity;\n";
     for (verilog, flags, cause) in [
-        (OWN_NAMES, "", "core.v:2: own_names has no input tok_row, tok_sep, tok_reset, tok_data,"),
-        (OWN_NAMES, NAMES, "its other ports are: input rst_n\n"),
-        (PLAIN, "--port tok_row=push", "no input push (for tok_row)"),
         (PLAIN, "--port push=tok_row", "the interface has clk, tok_row"),
         (PLAIN, "--port 'tok_row=a;b'", "no Verilog identifier"),
         (PLAIN, "--port tok_row=tok_sep", "tok_sep cannot be both tok_row and tok_sep"),
         (PLAIN, "--port tok_row=a --port tok_row=b", "names tok_row twice"),
         (PLAIN, "--port diff=sum", "the variant boardstore has no diff"),
-        (PLAIN, "--param K=1", "plain has no parameter K"),
         (PLAIN, "--name mine", "no module `mine`, but plain (core.v:2)"),
         (PLAIN, "-D 'a b'", "no Verilog identifier"),
         (PLAIN, "--only diff", "give --only some of strobes,sum,found,move,"),
@@ -74,8 +70,6 @@ fn what_the_text_shows_is_refused_before_any_tool_runs() {
         (PLAIN, "--lean --only sum", "cannot be used with"),
         (&two_tops, "", "several top modules, plain (core.v:2), own_names (core.v:31)"),
         ("", "", "no module with ports"),
-        (&OWN_NAMES.replace('\n', "\r"), "", "core.v:2: own_names has no input tok_row"),
-        (&PLAIN.replace("integer", "reg [1:0]"), "", "core.v:22: i is unsigned"),
         (include_str!("../data/cases/included.v"), "", "core.v:2: \"stones.vh\" is not found"),
         (vhdl, "", "ghdl --synth --std=08 --out=verilog core.v -e nim > nim_ghdl.v"),
     ] {
@@ -87,22 +81,41 @@ fn what_the_text_shows_is_refused_before_any_tool_runs() {
 }
 
 #[test]
-#[ignore = "needs Yosys"]
-fn yosys_complains_in_the_users_own_names() {
+#[ignore = "needs Yosys with slang, Icarus and Verilator"]
+fn every_tool_names_a_missing_port_or_parameter() {
+    for (verilog, flags, cause) in [
+        (OWN_NAMES, "", "core.v:2: own_names has no input tok_row, tok_sep, tok_reset, tok_data,"),
+        (&OWN_NAMES.replace('\n', "\r"), NAMES, "its other ports are: input rst_n\n"),
+        (PLAIN, "--port tok_row=push", "no input push (for tok_row)"),
+        (PLAIN, "--param K=1", "plain has no parameter K"),
+    ] {
+        for command in [PROVE, ICARUS, "cosim --simulator verilator --B 3 --N 3"] {
+            let run = folder_with(verilog).nimhdl(&format!("{command} --rtl core.v {flags}"));
+            run.exits(2).complains(cause);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs Yosys with slang"]
+fn slang_complains_in_the_users_own_names() {
     let asynchronous = PLAIN.replace("posedge clk", "posedge clk or posedge tok_reset");
     for (verilog, cause) in [
-        (include_str!("../data/cases/imports.sv"), "core.v:15: this Yosys lacks `import`"),
-        (&PLAIN.replace("integer i;", "integer i"), "core.v:14: syntax error"),
+        (&PLAIN.replace("integer i;", "integer i"), "core.v:13: expected ';'"),
         (
             &PLAIN.replace("integer i;", "integer i; part u ();"),
-            "core.v:13: no file has the module part",
+            "core.v:13: unknown module 'part'\n  no file has",
         ),
+        (&PLAIN.replace("endmodule", ""), "an endmodule or an end is missing"),
+        (&PLAIN.replace("integer", "reg [1:0]"), "core.v:22: unroll limit"),
+        (&PLAIN.replace("reg       move_found", "move_found"), "declare it as reg or logic"),
         (
-            &PLAIN.replace("endmodule", ""),
-            "core.v: syntax error, unexpected end of file\n  an endmodule",
+            &PLAIN
+                .replace("always @*", "always_comb")
+                .replace("move_heap, move_size} = 0", "move_heap} = 0"),
+            "a latch holds move_size",
         ),
-        (&PLAIN.replace("integer", "later::index_t"), "give --rtl the package's file before"),
-        (&asynchronous, "core.v:16: a block with an asynchronous reset must be"),
+        (&asynchronous, "a block with an asynchronous reset must be"),
     ] {
         let run = folder_with(verilog).nimhdl(&format!("{PROVE} --rtl core.v")).exits(2);
         assert!(!run.complains(cause).stderr.contains("rtl1_"));

@@ -255,7 +255,7 @@ fn what_a_proof_would_misread_is_refused() {
     );
     refused(edit(BOARDSTORE, "sum = acc", "sum = acc ^ (sum & tok_data)"), "loop");
     refused(edit(BOARDSTORE, "move_valid", "strobe"), "no output move_valid");
-    refused(edit(BOARDSTORE, "endmodule", "oops"), "design: core.v:");
+    refused(edit(BOARDSTORE, "endmodule", "oops"), "error: core.v:");
     folder_with(BOARDSTORE)
         .prove("--name baseline_boardstore --B 4")
         .exits(2)

@@ -106,6 +106,11 @@ impl Stream {
         if spec.makes_moves() { spec.heaps() } else { SUMMARY_ROWS }
     }
 
+    /// Without idle clocks.
+    pub fn tokens_per_decision(spec: &Spec) -> usize {
+        spec.passes() * (Self::rows_per_board(spec) + 1)
+    }
+
     pub(super) fn kept_heaps(spec: &Spec) -> usize {
         Self::rows_per_board(spec).min(MOST_KEPT_HEAPS)
     }

@@ -78,8 +78,8 @@ impl Play {
         if self.rtl.is_given() {
             let design = self.rtl.design(&spec, &progress)?;
             progress.step("compiling the simulation");
-            let player =
-                cosim::Player::new(Bench::build(&design, self.simulator.unwrap_or_default())?)?;
+            let simulator = self.simulator.unwrap_or_else(Simulator::usual);
+            let player = cosim::Player::new(Bench::build(&design, simulator)?);
             drop(progress);
             return self.against(Opponent::Module(player.into(), game), &Command::New(Vec::new()));
         }

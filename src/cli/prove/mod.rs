@@ -1,22 +1,17 @@
 //! `prove`.
 
-mod json;
-mod text;
-mod wrapper;
+mod print;
+mod subject;
 
-use super::bitstream::ProveBitstream;
 use super::flags::{BusFlag, CoreFlags, RtlFlags};
-use super::lean::ProveInLean;
 use super::time_limit::{self, seconds};
-use super::{report, waves};
 use crate::error::{Error, Result};
-use crate::spec::Spec;
-use crate::support::files;
-use crate::verify::formal::{self, Conclusion, Property, Prover, Report, Until};
-use serde_json::{Value, json};
+use crate::verify::formal::Property;
+use crate::verify::report::Report;
 use std::path::PathBuf;
-use std::sync::mpsc::{self, Sender};
+use std::sync::mpsc;
 use std::time::{Duration, Instant};
+use subject::Subject;
 
 /// Prove the Verilog correct for every protocol stream, of any length, at this size
 #[derive(clap::Args)]
@@ -68,116 +63,49 @@ pub struct Prove {
     rtl: RtlFlags,
 }
 
-/// The document of a proof that `error` stopped.
-pub fn without_verdict(name: Option<String>, error: &Error) -> Value {
-    let result = if matches!(error, Error::Input(_)) { "refused" } else { "undecided" };
-    json!({"name": name, "result": result, "error": error.to_string(), "warnings": []})
+/// The JSON for flags that cannot be read.
+pub fn print_refusal(cause: &str) {
+    let mut report = Report::default();
+    report.stop(&Error::Input(cause.into()));
+    let _ = print::print(report, Duration::ZERO, None, true);
 }
 
 impl Prove {
+    fn subject(&self) -> Subject {
+        let (core, rtl, out) = (self.core.clone(), self.rtl.clone(), self.out.clone());
+        match self.board.clone() {
+            Some(board) => Subject::Bitstream { board, out, bitstream: self.bitstream.clone() },
+            None if self.lean => Subject::Theorem { core, rtl, out },
+            None => Subject::Properties {
+                core,
+                rtl,
+                bus: self.bus,
+                only: self.only.clone(),
+                vcd: self.vcd.clone(),
+            },
+        }
+    }
+
     pub fn run(self) -> Result<()> {
-        if let Self { board: Some(board), out, bitstream, timeout, json, .. } = self {
-            return ProveBitstream { board, out, bitstream, timeout, json }.run();
-        }
-        if let Self { lean: true, core, rtl, out, timeout, json, .. } = self {
-            return ProveInLean { core, rtl, out, timeout, json }.run();
-        }
-        let (started, (tell, read)) = (Instant::now(), mpsc::channel());
-        let outcome = self.bus.around(&self.core).and_then(|spec| {
-            let found = self.search(&spec, started + self.timeout, tell)?;
-            Ok((spec, found))
+        let (started, subject, (send, drafts)) = (Instant::now(), self.subject(), mpsc::channel());
+        let deadline = started + self.timeout;
+        let outcome = time_limit::until(deadline, move |progress| {
+            subject.prove(deadline, progress, &|draft| drop(send.send(draft)))
         });
-        let (own, warnings) = read.try_recv().ok().unzip();
-        let mut warnings = warnings.unwrap_or_default();
-        match outcome {
-            Ok((spec, found)) => {
-                let spec = own.unwrap_or(spec);
-                found.warnings.iter().for_each(|it| report::note(format_args!("warning: {it}")));
-                warnings.extend_from_slice(&found.warnings);
-                self.report(&spec, &found, &warnings, started)
+        let stopped = |error: Error| {
+            let mut draft: Report = drafts.try_iter().last().unwrap_or_default();
+            // A draft's own words are for a time limit that has run out.
+            if draft.lines.is_empty() || Instant::now() < deadline {
+                (draft.core.properties, draft.wrapper) = (Vec::new(), None);
+                draft.stop(&error);
             }
-            Err(error) if self.json => {
-                let name = own.map(|spec| spec.name()).or(self.rtl.known_name(&self.core));
-                self.print_json(without_verdict(name, &error), &warnings)?;
-                Err(error)
-            }
-            Err(error) => Err(error),
-        }
-    }
-
-    /// Sends the design's spec and warnings once it is read, since they matter however the search ends.
-    fn search(
-        &self,
-        spec: &Spec,
-        deadline: Instant,
-        tell: Sender<(Spec, Vec<String>)>,
-    ) -> Result<Report> {
-        let (rtl, chosen, only) = (self.rtl.clone(), spec.clone(), self.only.clone());
-        let undecided = Report::undecided(spec, &formal::asked(spec, rtl.moves, &only)?);
-        let vcd = self.vcd.clone();
-        let found = time_limit::until(deadline, move |progress| {
-            let design = rtl.design(&chosen, progress)?;
-            files::check_apart(&vcd, &design.inputs())?;
-            let _ = tell.send((design.spec.clone(), design.warnings()));
-            let mut prover = match Prover::find(Until::AllTried) {
-                Err(_) if Instant::now() >= deadline => return Ok(None),
-                found => found?.only(only),
-            };
-            prover.prove(&design, deadline, &|doing| progress.step(doing)).map(Some)
-        });
-        Ok(found.unwrap_or(Ok(None))?.unwrap_or(undecided))
-    }
-
-    /// With what was asked, so that one document among many says whose it is.
-    fn print_json(&self, mut document: Value, warnings: &[String]) -> Result<()> {
-        document["rtl"] = self.rtl.files().iter().map(|file| file.to_string_lossy()).collect();
-        document["move"] = json!(self.rtl.moves);
-        document["warnings"] = warnings.into();
-        report::json(&document)
-    }
-
-    fn report(
-        &self,
-        spec: &Spec,
-        found: &Report,
-        warnings: &[String],
-        started: Instant,
-    ) -> Result<()> {
-        let (name, blamed) = (spec.name(), found.blamed());
-        let saved = blamed.map(|(_, it)| waves::save(self.vcd.as_deref(), &name, &it.vcd));
-        if self.json {
-            let mut document = json::document(spec, found, started.elapsed());
-            if let Some(Ok(path)) = &saved {
-                document["vcd"] = path.to_string_lossy().into();
-            }
-            self.print_json(document, warnings)?;
-        } else {
-            report::table(&text::rows(spec, found))?;
-            let is_whole = self.only.is_empty();
-            let closing = text::closing(spec, found, is_whole, warnings, started.elapsed());
-            report::print(format_args!("\n{closing}"))?;
-        }
-
-        let around = found.wrapper.as_ref().filter(|_| blamed.is_none());
-        around
-            .and_then(|it| wrapper::failure(&spec.top_name(), it, self.vcd.as_deref()))
-            .map_or(Ok(()), Err)?;
-        match (blamed, found.conclusion()) {
-            (Some((property, refutation)), _) => {
-                let mut lines = vec![format!("{name} breaks the property `{}`", property.name())];
-                lines.extend(text::account(refutation));
-                lines.extend(saved.iter().map(waves::whereabouts));
-                lines.extend(found.advice.iter().map(ToString::to_string));
-                Err(Error::Failed(lines.join("\n  ")))
-            }
-            (_, Conclusion::Proved) => Ok(()),
-            (_, Conclusion::Vacuous) => Err(Error::Failed(format!(
-                "{name} never reaches a case that its properties speak of, so they say too little"
-            ))),
-            _ => Err(Error::Tool(format!(
-                "{name} is neither proved nor refuted: raise --timeout (it was {} s), or lower B or N",
-                self.timeout.as_secs_f64()
-            ))),
-        }
+            draft
+        };
+        let outcome = outcome.unwrap_or_else(|overdue| Err(overdue.error(self.timeout)));
+        let mut report = outcome.unwrap_or_else(stopped);
+        // With what was asked, so that one document among many says whose it is.
+        report.note("rtl", Vec::from_iter(self.rtl.files().iter().map(|it| it.to_string_lossy())));
+        report.note("move", self.rtl.moves);
+        print::print(report, started.elapsed(), self.vcd.as_deref(), self.json)
     }
 }

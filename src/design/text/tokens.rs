@@ -39,6 +39,19 @@ impl Token<'_> {
         words.split(' ').any(|word| word == self.text)
     }
 
+    /// For a comment that tells synthesis to stop or to go on reading: whether it goes on.
+    pub fn translates(&self) -> Option<bool> {
+        let mut words = self
+            .text
+            .split(|c: char| c.is_whitespace() || "/*".contains(c))
+            .filter(|it| !it.is_empty());
+        match (self.kind, words.next()?, words.next()?) {
+            (Kind::Comment, "synopsys" | "synthesis" | "pragma", "translate_off") => Some(false),
+            (Kind::Comment, "synopsys" | "synthesis" | "pragma", "translate_on") => Some(true),
+            _ => None,
+        }
+    }
+
     /// +1 for an opening bracket of any kind, and -1 for a closing one.
     pub fn nesting(&self) -> isize {
         isize::from(self.is("( [ {")) - isize::from(self.is(") ] }"))
@@ -109,6 +122,11 @@ pub fn bracket_length(tokens: &[Token]) -> usize {
 /// How many tokens reach to the first that is `last`.
 pub fn length_through(tokens: &[Token], last: &str) -> usize {
     tokens.iter().position(|token| token.is(last)).map_or(tokens.len(), |at| at + 1)
+}
+
+/// As many spaces and lines as `text` has bytes and lines.
+pub fn blank(text: &str) -> String {
+    text.bytes().map(|byte| if byte == b'\n' { '\n' } else { ' ' }).collect()
 }
 
 /// `text` with each span replaced. The spans do not overlap.

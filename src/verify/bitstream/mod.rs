@@ -44,7 +44,7 @@ pub fn prove(
         return Err(Error::Input(format!("{file} is no whole iCE40 bitstream: give a .bin")));
     }
     let verilog = record.listed_verilog()?;
-    let (yosys, abc) = (Tool::YOSYS.find()?, Tool::YOSYS_ABC.find()?);
+    let (yosys, abc) = (recipe::yosys(tools, verilog).find()?, Tool::YOSYS_ABC.find()?);
     let (decompiler, workspace) = (Decompiler::find()?, Workspace::temporary()?);
     record.copy_sources(&workspace)?;
     let placed = Netlist::read(folder)?;

@@ -3,9 +3,9 @@
 mod bench;
 pub mod bus;
 mod player;
-mod waking;
 
-pub use bench::{Bench, Simulator};
+pub use crate::tools::simulator::Simulator;
+pub use bench::Bench;
 pub use player::Player;
 
 use crate::check::{Coverage, Mismatch, Stream, shrink};
@@ -13,9 +13,11 @@ use crate::design::Design;
 use crate::error::Result;
 use crate::interface::Port;
 use crate::nim::Token;
+use crate::spec::Spec;
+use crate::tools::simulator::Fill;
 use crate::trace::Waves;
 use crate::verify::explain::{self, Advice, Sample, Terms, Trace};
-use bench::Fill;
+use bench::RANDOM;
 use rayon::prelude::*;
 use std::iter::{repeat_n, zip};
 
@@ -28,7 +30,7 @@ pub struct Failure {
     pub vcd: Vec<u8>,
 }
 
-pub type Verdict = std::result::Result<Coverage, Failure>;
+pub type Comparison = std::result::Result<Coverage, Failure>;
 
 /// What was reached, and the first mismatch with the fill that shows it.
 type Outcome = (Coverage, Option<(Mismatch, Fill)>);
@@ -41,14 +43,25 @@ const RUNS_AT_ONCE: u64 = 2;
 /// Under Verilator, a user's module plays every token with zeros, ones and random bits for its
 /// unknown values, and the first tokens with this many fills in all.
 const FILLS: Fill = 32;
-const RANDOM: Fill = 2;
 const TOKENS_PER_FURTHER_FILL: usize = 1024;
 /// The run that advice on other flags is drawn from has about this many decisions.
 const DECISIONS_FOR_ADVICE: usize = 100;
 
+impl Simulator {
+    /// A run of some seconds.
+    pub fn usual_tokens(self, spec: &Spec) -> u64 {
+        let tokens = match self {
+            Self::Verilator => 200_000,
+            Self::Icarus => 20_000,
+        };
+        let logic = spec.bits() * spec.heaps().min(1024);
+        tokens / logic.div_ceil(1024) as u64
+    }
+}
+
 impl Bench<'_> {
     /// Plays at least `tokens` tokens of seeded streams, each from power-up.
-    pub fn explore(&self, tokens: u64, seed: u64) -> Result<Verdict> {
+    pub fn explore(&self, tokens: u64, seed: u64) -> Result<Comparison> {
         let (coverage, found) = self.search(tokens, seed)?;
         let Some((found, fill)) = found else { return Ok(Ok(coverage)) };
         let replay =
@@ -59,7 +72,7 @@ impl Bench<'_> {
     /// The same, as far as the first mismatch, which is left as it was found.
     pub fn search(&self, tokens: u64, seed: u64) -> Result<Outcome> {
         let spec = &self.design.spec;
-        let decision = (spec.passes() * (Stream::rows_per_board(spec) + 1)) as u64;
+        let decision = Stream::tokens_per_decision(spec) as u64;
         let (mut coverage, mut played) = (Coverage::default(), 0);
         while coverage.tokens < tokens || coverage.sums == 0 {
             let left = tokens.saturating_sub(coverage.tokens);
@@ -89,7 +102,7 @@ impl Bench<'_> {
     }
 
     /// Plays `tokens` from power-up, and then drains the pipeline.
-    pub fn replay(&self, tokens: &[Token]) -> Result<Verdict> {
+    pub fn replay(&self, tokens: &[Token]) -> Result<Comparison> {
         let drain = repeat_n(Token::IDLE, self.design.interface.latency);
         let tokens: Vec<_> = tokens.iter().copied().chain(drain).collect();
         let mut coverage = Coverage::default();
@@ -104,7 +117,7 @@ impl Bench<'_> {
         tokens: &[Token],
         coverage: &mut Coverage,
     ) -> Result<Option<(Mismatch, Fill)>> {
-        let is_one_enough = self.simulator == Simulator::Icarus || self.design.is_generated();
+        let is_one_enough = self.simulator() == Simulator::Icarus || self.design.is_generated();
         for fill in if is_one_enough { RANDOM..RANDOM + 1 } else { 0..FILLS } {
             let most = if fill > RANDOM { TOKENS_PER_FURTHER_FILL } else { usize::MAX };
             let counted = if fill == RANDOM { &mut *coverage } else { &mut Coverage::default() };
@@ -121,7 +134,7 @@ impl Bench<'_> {
         fill: Fill,
         coverage: &mut Coverage,
     ) -> Result<Option<Mismatch>> {
-        let (terms, samples) = (Terms::of(self.design), self.simulate(tokens, fill)?);
+        let (terms, samples) = (Terms::of(self.design), self.simulate_with(tokens, fill)?);
         let expected = terms.expected(tokens, &samples);
         let mut clocks = zip(zip(tokens, &samples), expected).enumerate();
         Ok(clocks.find_map(|(clock, ((&token, sample), expected))| {
@@ -135,7 +148,7 @@ impl Bench<'_> {
 
     fn failure(&self, mismatch: Mismatch, fill: Fill) -> Result<Failure> {
         let (terms, tokens) = (Terms::of(self.design), &mismatch.tokens);
-        let samples = self.simulate(tokens, fill)?;
+        let samples = self.simulate_with(tokens, fill)?;
         let expected = terms.expected(tokens, &samples).last().flatten().unwrap_or_default();
         let lesson = explain::lesson(&terms, &mismatch, &samples, &expected);
         let vcd = vcd(self.design, tokens, &samples);
@@ -149,12 +162,16 @@ impl Bench<'_> {
     /// A run that begins with a reset, unless the module does not get through it.
     fn trial(&self, fill: Fill) -> Option<Trace> {
         let spec = &self.design.spec;
-        let decision = spec.passes() * (Stream::rows_per_board(spec) + 1);
+        let decision = Stream::tokens_per_decision(spec);
         let length =
-            (DECISIONS_FOR_ADVICE * decision).min(self.simulator.usual_tokens(spec) as usize);
+            (DECISIONS_FOR_ADVICE * decision).min(self.simulator().usual_tokens(spec) as usize);
         let stream = Stream::new(spec, 0, 0).take(length.max(4 * decision));
         let tokens = Vec::from_iter([Token::RESET].into_iter().chain(stream));
-        Some(Trace { samples: self.simulate(&tokens, fill).ok()?, tokens, is_scrambled: false })
+        Some(Trace {
+            samples: self.simulate_with(&tokens, fill).ok()?,
+            tokens,
+            is_scrambled: false,
+        })
     }
 }
 

@@ -1,6 +1,6 @@
 //! A user's module as a player. It is held to the rules of Nim, and to no strategy.
 
-use super::{Bench, RANDOM};
+use super::Bench;
 use crate::error::{Error, Result};
 use crate::interface::Port;
 use crate::nim::{Decision, Token};
@@ -19,11 +19,8 @@ pub struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    /// A port of the wrong width is refused here, before the game begins.
-    pub fn new(bench: Bench<'a>) -> Result<Self> {
-        let player = Self { bench: bench.with_short_clock_limit(), history: vec![Token::RESET] };
-        player.bench.simulate(&player.history, RANDOM)?;
-        Ok(player)
+    pub fn new(bench: Bench<'a>) -> Self {
+        Self { bench, history: vec![Token::RESET] }
     }
 
     pub fn spec(&self) -> &Spec {
@@ -39,7 +36,7 @@ impl<'a> Player<'a> {
         self.history.extend(design.spec.tokens_for(heaps));
         let due = self.history.len() - 1 + design.interface.latency;
         self.history.extend(repeat_n(Token::IDLE, MOST_CLOCKS));
-        let samples = self.bench.simulate(&self.history, RANDOM)?;
+        let samples = self.bench.simulate(&self.history)?;
 
         let is_answer = |sample: &Sample| sample[Port::MoveValid as usize] != Some(0);
         let clock = (due..samples.len()).find(|&clock| is_answer(&samples[clock]));

@@ -19,7 +19,7 @@ pub fn listed(heaps: &[u64]) -> String {
 
 /// The port that differs.
 pub fn port_of(mismatch: &Mismatch) -> Option<Port> {
-    Port::ALL.into_iter().find(|port| port.name() == mismatch.difference.signal)
+    Port::named(&mismatch.difference.signal)
 }
 
 /// Why the last of `samples` is wrong, in a line or two.

@@ -23,13 +23,18 @@ pub struct Terms {
     pub spec: Spec,
     pub interface: Interface,
     pub moves: Moves,
-    oracle: Oracle,
+    pub(super) oracle: Oracle,
 }
 
 impl Terms {
     pub fn of(design: &Design) -> Self {
         let (spec, interface, moves) = (design.spec.clone(), design.interface, design.moves);
-        Self { spec, interface, moves, oracle: design.oracle() }
+        // Only a generated core is held to the model off the protocol too.
+        let oracle = match design.is_generated() {
+            true => Oracle::new(&spec),
+            false => Oracle::on_protocol(&spec, interface.latency),
+        };
+        Self { spec, interface, moves, oracle }
     }
 
     /// With nothing promised between a breach of the protocol and the next reset.

@@ -3,29 +3,30 @@
 //! The `kernel` alone can call a property proved. The `search` decides what to ask it, and
 //! `replay` holds every counterexample and cover against the Rust model.
 
+mod account;
 pub mod bundle;
 mod bus;
+mod findings;
 mod kernel;
 mod replay;
-mod report;
 mod scope;
 mod search;
+mod second_opinion;
 #[cfg(test)]
 mod tests;
 
-pub use bus::{WrapperFinding, WrapperReport, WrapperVerdict};
-pub use kernel::Method;
 pub use kernel::claim::Property;
-pub use replay::{FirstContents, Refutation};
-pub use report::{Conclusion, Finding, Reach, Report, Verdict};
-pub use scope::asked;
 pub use search::schedule::Until;
 
 use crate::design::{Design, Moves};
 use crate::error::Result;
+use crate::spec::Spec;
 use crate::tools::{Program, Tool, Workspace};
+use crate::verify::report::Report;
+use findings::Findings;
 use kernel::{Abc, Harness, Kernel, Module, Source, Yosys, properties};
 use rayon::prelude::*;
+use scope::asked;
 use search::hints::Hint;
 use search::lemmas::{Miner, Vocabulary};
 use search::schedule::Schedule;
@@ -33,8 +34,19 @@ use search::{Search, explore};
 use std::collections::{BTreeMap, HashMap};
 use std::time::{Duration, Instant};
 
-const UNREAD: &str = "Yosys was still reading the module, as it does for ever if a for loop has a \
-                      counter too narrow to reach its bound";
+/// The report to give if time runs out before the search has begun.
+pub fn undecided(spec: &Spec, moves: Moves, only: &[Property]) -> Result<Report> {
+    Ok(Report {
+        core: findings::undecided(spec, &asked(spec, moves, only)?),
+        wrapper: spec.bus().map(|_| bus::undecided(spec)),
+        lines: vec![out_of_time(&spec.name())],
+        ..Report::default()
+    })
+}
+
+fn out_of_time(name: &str) -> String {
+    format!("{name} is neither proved nor refuted: raise --timeout, or lower B or N")
+}
 
 pub struct Prover {
     yosys: Program,
@@ -68,20 +80,17 @@ impl Prover {
         progress("reading the Verilog");
         let properties = properties::source(spec, design.interface.latency);
         let (yosys, first) = (self.yosys.clone(), [properties.clone(), Hint::Stream.source(spec)]);
-        let yosys = Yosys { program: &yosys, workspace, deadline };
-        let (core, read) =
-            rayon::join(|| yosys.read_design(design), || self.read(&first, deadline));
-        let is_unread = matches!(core, Ok(None)) && !design.is_generated();
-        let (Some(core), (), Some(&(ref module, pace))) =
-            (core?, read?, self.modules.get(&properties))
-        else {
-            let warnings = Vec::from_iter(is_unread.then(|| UNREAD.into()));
-            return Ok(Report { warnings, ..Report::undecided(spec, &asked) });
-        };
+        let yosys = Yosys { program: &yosys, workspace };
+        let (core, read) = rayon::join(|| yosys.read_core(design), || self.read(&first));
+        let ((core, warnings), (), &(ref module, pace)) =
+            (core?, read?, &self.modules[&properties]);
         let mut harness = Harness::new(design, &core, module)?;
         let abc = Abc { program: &self.abc.clone(), workspace, deadline };
-        let wrapper = spec.bus().inspect(|_| progress("proving the wrapper"));
-        let wrapper = wrapper.map(|bus| bus::prove(design, bus, &yosys, &abc)).transpose()?;
+        let mut report = Report { warnings, ..Report::default() };
+        if let Some(bus) = spec.bus() {
+            progress("proving the wrapper");
+            bus::prove(design, bus, &yosys, &abc, &mut report)?;
+        }
         // The cheapest refutation comes first, so that even a short time limit finds it.
         let mut runs = match design.is_generated() {
             true => BTreeMap::new(),
@@ -89,12 +98,10 @@ impl Prover {
         };
 
         let hints = Vec::from_iter(Hint::fitting(spec, core.state_bits()));
-        self.read(&Vec::from_iter(hints.iter().map(|hint| hint.source(spec))), deadline)?;
-        let attach = |hint: Hint| {
-            let (module, _) = self.modules.get(&hint.source(spec))?;
-            Some((hint, hint.attach(module, &mut harness)))
-        };
-        let hints = hints.into_iter().filter_map(attach).collect();
+        self.read(&Vec::from_iter(hints.iter().map(|hint| hint.source(spec))))?;
+        let attach =
+            |hint: Hint| (hint, hint.attach(&self.modules[&hint.source(spec)].0, &mut harness));
+        let hints = hints.into_iter().map(attach).collect();
         progress("simulating");
         let vocabulary = Vocabulary::new(&core, &harness, hints);
         let explored = explore::explore(&harness, &vocabulary.probes(&harness), deadline);
@@ -108,22 +115,20 @@ impl Prover {
         let mut search = Search::new(kernel, asked, runs);
         let schedule = Schedule { until: self.until, deadline, pace, progress };
         schedule.run(&mut search, Miner::new(&vocabulary, &explored.samples))?;
-        let report = Report::of(search, &core, design, deadline)?;
-        let mut warnings = design.cut_indexes(workspace);
-        warnings.extend(design.remarks_in(&workspace.read("core.log")?));
-        Ok(Report { warnings, wrapper, ..report })
+        progress("checking the result in simulation");
+        Ok(Findings::confirm(search, &core, design, deadline)?.report(report, deadline))
     }
 
-    /// Adds `sources` to the modules, side by side, as far as time allows.
-    fn read(&mut self, sources: &[Source], deadline: Instant) -> Result<()> {
+    /// Adds `sources` to the modules, side by side.
+    fn read(&mut self, sources: &[Source]) -> Result<()> {
         let read = |source: &Source| {
             let (workspace, started) = (&Workspace::temporary()?, Instant::now());
-            let module = Yosys { program: &self.yosys, workspace, deadline }.read_source(source)?;
-            Ok(module.map(|module| (source.clone(), (module, started.elapsed()))))
+            let module = Yosys { program: &self.yosys, workspace }.read_source(source)?;
+            Ok((source.clone(), (module, started.elapsed())))
         };
         let unread = sources.par_iter().filter(|source| !self.modules.contains_key(source));
         let modules: Vec<_> = unread.map(read).collect::<Result<_>>()?;
-        self.modules.extend(modules.into_iter().flatten());
+        self.modules.extend(modules);
         Ok(())
     }
 }

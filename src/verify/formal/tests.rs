@@ -5,6 +5,7 @@ use super::kernel::{Aig, Answer, Engine, Lit};
 use super::*;
 use crate::core::Core;
 use crate::spec::{Spec, Variant};
+use crate::verify::report::Verdict;
 use std::time::Duration;
 
 const BOARDSTORE: &str = include_str!("../../../benches/baseline/boardstore.v");
@@ -18,9 +19,9 @@ fn prove_tampered(design: &Design, source: Source, old: &str, new: &str) -> Resu
     assert!(source.text.contains(old), "{old}");
     let mut prover = Prover::find(Until::FirstRefutation).unwrap();
     let workspace = &Workspace::temporary().unwrap();
-    let yosys = Yosys { program: &prover.yosys, workspace, deadline: tomorrow() };
+    let yosys = Yosys { program: &prover.yosys, workspace };
     let tampered = Source { text: source.text.replace(old, new).leak(), ..source.clone() };
-    let module = yosys.read_source(&tampered).unwrap().unwrap();
+    let module = yosys.read_source(&tampered).unwrap();
     prover.modules.insert(source, (module, Duration::ZERO));
     prover.prove(design, tomorrow(), &|_| ())
 }
@@ -34,8 +35,14 @@ fn properties_that_check_nothing_are_vacuous() {
     let report =
         prove_tampered(&design, source, "sep_allowed = rows == N", "sep_allowed = rows == N + 1")
             .unwrap();
-    assert!(report.findings.iter().all(|finding| matches!(finding.verdict, Verdict::Proved(_))));
-    assert_eq!(report.conclusion(), Conclusion::Vacuous);
+    assert!(
+        report
+            .core
+            .properties
+            .iter()
+            .all(|it| it.name == "strobes" || it.result == Verdict::Vacuous)
+    );
+    assert_eq!(report.result, Verdict::Vacuous);
 }
 
 #[test]
@@ -44,11 +51,11 @@ fn a_cover_that_shows_another_case_is_caught_by_the_model() {
     let spec = Spec::new(Variant::Replay, 2, 2).unwrap();
     let design = Design::generated(&Core::new(&spec).check().unwrap());
     for (cover, right, wrong) in [
-        ("sum", "sum_valid && sum != 0", "sum_valid && sum == 0"),
+        ("sum", "sums && sum != 0", "sums && sum == 0"),
         ("diff", "diff_known && diff != 0", "!diff_known"),
-        ("winning_move", "move_found && due_sum != 0", "move_found && due_sum == 0"),
-        ("fallback_move", "move_found && due_sum == 0", "move_found && due_sum != 0"),
-        ("empty_board", "move_valid && !move_found", "move_valid && move_found"),
+        ("winning_move", "followed && due_sum != 0", "followed && due_sum == 0"),
+        ("fallback_move", "followed && due_sum == 0", "followed && due_sum != 0"),
+        ("empty_board", "decides && !move_found", "decides && move_found"),
         ("recovery", "= recovering && (MOVES", "= !recovering && (MOVES"),
     ] {
         let error = prove_tampered(&design, properties::source(&spec, 0), right, wrong).err();
@@ -66,7 +73,7 @@ fn a_false_hint_proves_nothing() {
     // Inductive but false at the start, and true at the start but not inductive.
     for lie in ["1'b0,", "rows != N,"] {
         let report = prove_tampered(&design, Hint::Stream.source(&spec), "big_heaps != 3,", lie);
-        assert_eq!(report.unwrap().conclusion(), Conclusion::Refuted, "{lie}");
+        assert_eq!(report.unwrap().result, Verdict::Refuted, "{lie}");
     }
 }
 

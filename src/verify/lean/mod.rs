@@ -2,6 +2,7 @@
 
 mod library;
 mod package;
+mod report;
 #[cfg(test)]
 mod tests;
 
@@ -18,7 +19,7 @@ const VERDICT: &str = "verdict.json";
 /// As `Nimhdl/Search/Commands.lean` writes it.
 #[derive(Debug, Deserialize, Serialize)]
 #[serde(tag = "result", rename_all = "lowercase")]
-pub enum Verdict {
+pub enum Answer {
     Proved {
         theorem: String,
         axioms: Vec<String>,
@@ -82,14 +83,14 @@ impl Lean {
         workspace.job(&self.lake, &arguments, "lean.log")
     }
 
-    pub fn check(&self, package: &Package) -> Result<Verdict> {
+    pub fn check(&self, package: &Package) -> Result<Answer> {
         let workspace = Self::workspace()?;
         package.files().try_for_each(|(name, text)| workspace.write(name, text))?;
         let ending = self.job(&workspace, THEOREM).making(&[VERDICT]).finish()?;
         let written = std::fs::read(workspace.path(VERDICT)).unwrap_or_default();
         match (ending, serde_json::from_slice(&written)) {
             (Ok(()), Ok(verdict)) => Ok(verdict),
-            (Err(failure), Ok(Verdict::Proved { .. }) | Err(_)) => Err(failure.into()),
+            (Err(failure), Ok(Answer::Proved { .. }) | Err(_)) => Err(failure.into()),
             (Err(_), Ok(verdict)) => Ok(verdict),
             (Ok(()), Err(cause)) => Err(Error::Tool(format!(
                 "lean left no verdict in {}: {cause}",

@@ -6,8 +6,9 @@ use crate::design::Design;
 use crate::error::{Error, Result};
 use crate::model::Oracle;
 use crate::spec::Spec;
-use crate::verify::formal::{Conclusion, Prover, Until};
-use crate::verify::lean::{Lean, Package, Refutation, Verdict};
+use crate::verify::formal::{Prover, Until};
+use crate::verify::lean::{Answer, Lean, Package, Refutation};
+use crate::verify::report::Verdict;
 use crate::verilog;
 use std::time::Instant;
 
@@ -42,22 +43,22 @@ pub fn lean_trials(spec: &Spec, count: usize, seed: u64) -> Result<Vec<LeanTrial
         let failed = |cause: &str| Error::Failed(format!("{}, {fault}: {cause}", spec.name()));
         let design = Design::printed(spec, verilog::of_gates(&mutant));
         let found = prover.prove(&design, Instant::now() + TIME_PER_PROOF, &|_| ())?;
-        let is_refuted = match found.conclusion() {
-            Conclusion::Proved => Some(false),
-            Conclusion::Refuted => Some(true),
-            Conclusion::Vacuous | Conclusion::Undecided => None,
+        let is_refuted = match found.result {
+            Verdict::Proved => Some(false),
+            Verdict::Refuted => Some(true),
+            _ => None,
         };
         let lean = match lean.check(&Package::of(&design, false)?)? {
-            Verdict::Proved { .. } => LeanSays::Proved,
-            Verdict::Refuted { refutation } if !refutation.high.is_empty() => {
+            Answer::Proved { .. } => LeanSays::Proved,
+            Answer::Refuted { refutation } if !refutation.high.is_empty() => {
                 LeanSays::RefutedFromOtherContents
             }
-            Verdict::Refuted { refutation } if shows(&mutant, &refutation)? => {
+            Answer::Refuted { refutation } if shows(&mutant, &refutation)? => {
                 LeanSays::RefutedFromPowerUp
             }
-            Verdict::Refuted { .. } => return Err(failed("Lean's tokens show no fault")),
-            Verdict::Unproved { .. } => LeanSays::Unproved,
-            Verdict::Refused { cause } => return Err(failed(&cause)),
+            Answer::Refuted { .. } => return Err(failed("Lean's tokens show no fault")),
+            Answer::Unproved { .. } => LeanSays::Unproved,
+            Answer::Refused { cause } => return Err(failed(&cause)),
         };
         Ok(LeanTrial { fault: fault.to_string(), is_refuted, lean })
     };

@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 use crate::model::Oracle;
 use crate::spec::Spec;
 use crate::verify::cosim::{Bench, Simulator};
-use crate::verify::formal::{Conclusion, Prover, Until};
+use crate::verify::formal::{Prover, Until};
+use crate::verify::report::Verdict;
 use crate::verilog;
 use fault::Fault;
 use std::collections::HashSet;
@@ -81,15 +82,15 @@ pub fn trials(spec: &Spec, count: usize, seed: u64) -> Result<Vec<Trial>> {
 
 fn judge(mutant: &Core, gen_check: bool, prover: &mut Prover) -> Result<Fate> {
     let design = Design::printed(mutant.spec(), verilog::of_gates(mutant));
-    Ok(match prover.prove(&design, Instant::now() + TIME_PER_PROOF, &|_| ())?.conclusion() {
-        Conclusion::Proved => second_opinion(mutant).map(|()| Fate::Harmless)?,
-        Conclusion::Refuted => {
+    Ok(match prover.prove(&design, Instant::now() + TIME_PER_PROOF, &|_| ())?.result {
+        Verdict::Proved => second_opinion(mutant).map(|()| Fate::Harmless)?,
+        Verdict::Refuted => {
             // Verilator's stream begins with Icarus's, so it need only run where that one misses.
             let icarus = cosim_catches(&design, Simulator::Icarus)?;
             let verilator = icarus || cosim_catches(&design, Simulator::Verilator)?;
             Fate::Refuted(Catches { gen_check, icarus, verilator })
         }
-        Conclusion::Vacuous | Conclusion::Undecided => Fate::Undecided,
+        _ => Fate::Undecided,
     })
 }
 

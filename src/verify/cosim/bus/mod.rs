@@ -4,13 +4,14 @@ mod traffic;
 
 pub use traffic::Reached;
 
-use super::Simulator;
-use crate::design::Design;
+use super::{RANDOM, Simulator};
+use crate::design::{Design, Testbench};
 use crate::error::{Error, Result};
 use crate::interface::{Bus, Span, registers};
 use crate::spec::Spec;
 use crate::support::template;
-use crate::tools::{Program, Tool, Verilator, Workspace};
+use crate::tools::Workspace;
+use crate::tools::simulator::Simulation;
 use crate::verilog::wrapper;
 use serde_json::json;
 use traffic::Traffic;
@@ -20,9 +21,14 @@ const STEPS_IN_A_BUNDLE: u64 = 2000;
 const STEPS_PER_RUN: u64 = 1 << 18;
 const LOG: &str = "simulation.log";
 
-pub enum Verdict {
-    Passed { steps: u64, reached: Reached },
-    Failed { cause: String, vcd: String },
+pub struct Passed {
+    pub steps: u64,
+    pub reached: Reached,
+}
+
+pub struct Failed {
+    pub cause: String,
+    pub vcd: String,
 }
 
 /// The testbench and its steps, each as its name and its text.
@@ -53,9 +59,11 @@ pub fn explore(
     simulator: Simulator,
     steps: u64,
     seed: u64,
-) -> Result<Verdict> {
+) -> Result<std::result::Result<Passed, Failed>> {
     let bench = Bench { design, simulator, workspace: Workspace::temporary()? };
-    bench.workspace.write("sim-bench.v", testbench(&design.spec, bus, &design.module()))?;
+    let awake = "  reg awake;\n  initial #1 awake = 1'b1;\nendmodule";
+    let text = testbench(&design.spec, bus, &design.module()).replace("endmodule", awake);
+    bench.workspace.write("sim-bench.v", text)?;
     let simulation = bench.build(false)?;
     let mut traffic = Traffic::new(&design.spec, bus, seed);
     while traffic.length < steps {
@@ -64,10 +72,10 @@ pub fn explore(
         if let Some(cause) = bench.run(&simulation)? {
             // Only a failure is worth the time that waves take.
             bench.run(&bench.build(true)?)?;
-            return Ok(Verdict::Failed { cause, vcd: bench.workspace.read("waves.vcd")? });
+            return Ok(Err(Failed { cause, vcd: bench.workspace.read("waves.vcd")? }));
         }
     }
-    Ok(Verdict::Passed { steps: traffic.length, reached: traffic.reached })
+    Ok(Ok(Passed { steps: traffic.length, reached: traffic.reached }))
 }
 
 struct Bench<'a> {
@@ -77,32 +85,22 @@ struct Bench<'a> {
 }
 
 impl Bench<'_> {
-    fn build(&self, has_waves: bool) -> Result<Program> {
-        let (design, workspace) = (self.design, &self.workspace);
-        let (top, mut arguments) = (design.spec.top_name() + "_tb", design.stage(workspace)?);
-        let mut add = |words: &str| arguments.extend(words.split(' ').map(String::from));
-        add(if has_waves { "-DWAVES sim-bench.v" } else { "sim-bench.v" });
-        if self.simulator == Simulator::Icarus {
-            add(&format!("-g2012 -o simulation -s {top}"));
-            let (iverilog, vvp) = (Tool::IVERILOG.find()?, Tool::VVP.find()?);
-            let job = workspace.job(&iverilog, &arguments, "iverilog.log").making(&["simulation"]);
-            return job.finish()?.map(|()| vvp).map_err(|failure| design.blame(workspace, failure));
-        }
-        add("--main --timing --x-initial unique --x-assign unique");
-        add(if has_waves { "--trace" } else { "--no-trace" });
-        let tools = Verilator::find()?;
-        let job = tools.translate(workspace, &top, &arguments);
-        job.finish()?.map_err(|failure| design.blame(workspace, failure))?;
-        tools.compile(workspace, "-O0")
+    fn build(&self, has_waves: bool) -> Result<Simulation> {
+        let (files, verilator_options): (&[_], _) = match has_waves {
+            true => (&["-DWAVES", "sim-bench.v"], "--main --timing --trace"),
+            false => (&["sim-bench.v"], "--main --timing"),
+        };
+        let top = &format!("{}_tb", self.design.spec.top_name());
+        self.design.compile(
+            self.simulator,
+            &self.workspace,
+            Testbench { top, files, verilator_options },
+        )
     }
 
     /// What went wrong, if the wrapper did.
-    fn run(&self, simulation: &Program) -> Result<Option<String>> {
-        let arguments = match self.simulator {
-            Simulator::Verilator => ["+verilator+rand+reset+2", "+verilator+seed+1"],
-            Simulator::Icarus => ["-n", "simulation"],
-        };
-        let ending = self.workspace.job(simulation, &arguments, LOG).finish()?;
+    fn run(&self, simulation: &Simulation) -> Result<Option<String>> {
+        let ending = simulation.job(&self.workspace, &[], RANDOM, LOG).finish()?;
         let log = self.workspace.read(LOG)?;
         let line = |start| log.lines().find_map(|line| line.strip_prefix(start));
         match (line("FAIL: "), line("PASS: "), ending) {

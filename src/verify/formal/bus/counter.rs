@@ -24,7 +24,7 @@ fn equals(aig: &mut Aig, bits: &[(Lit, usize)], number: usize) -> Lit {
 
 /// Lets a run skip the middle of a position, and conjectures that from the first reset on, the
 /// wrapper counts as the properties do. `None` for a wrapper whose registers have other names.
-pub fn tame(harness: &mut BusHarness, heaps: usize) -> Option<Vec<Lit>> {
+pub fn abstract_count(harness: &mut BusHarness, heaps: usize) -> Option<Vec<Lit>> {
     let BusHarness { aig, buses, registers: [wrapper, properties], .. } = harness;
     let (_, ours) = properties.iter().find(|(name, _)| name.ends_with("position.rows"))?;
     let (ours, theirs, &(full, _)) =

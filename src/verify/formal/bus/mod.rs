@@ -6,12 +6,13 @@ mod tour;
 use super::kernel::bus::{self, BusHarness};
 use super::kernel::{Abc, Answer, Lit, Yosys};
 use super::replay::Simulation;
-use super::{Conclusion, Reach};
 use crate::design::Design;
 use crate::error::{Error, Result};
 use crate::interface::{Bus, Port};
+use crate::spec::Spec;
 use crate::trace::Recording;
-use std::time::{Duration, Instant};
+use crate::verify::report::{Cover, Finding, Part, Reach, Report, Verdict};
+use std::time::Instant;
 
 /// Each output of the properties that must stay high, and what it says.
 const PROPERTIES: [(&str, &str); 4] = [
@@ -22,90 +23,69 @@ const PROPERTIES: [(&str, &str); 4] = [
 ];
 const REGISTERED: (&str, &str) = ("registered", "no output depends combinationally on an input");
 
-pub enum WrapperVerdict {
-    Proved,
-    Refuted { account: String, vcd: Option<Vec<u8>> },
-    Undecided,
+fn finding((name, statement): (&'static str, &str)) -> Finding {
+    Finding { name, statement: statement.into(), ..Finding::default() }
 }
 
-impl WrapperVerdict {
-    pub fn conclusion(&self) -> Conclusion {
-        match self {
-            Self::Proved => Conclusion::Proved,
-            Self::Refuted { .. } => Conclusion::Refuted,
-            Self::Undecided => Conclusion::Undecided,
-        }
+/// Every property, before anything is known of it.
+pub fn undecided(spec: &Spec) -> Part {
+    Part {
+        name: Some(spec.top_name()),
+        properties: PROPERTIES.map(finding).into(),
+        covers: Vec::new(),
     }
 }
 
-pub struct WrapperFinding {
-    pub name: &'static str,
-    pub statement: &'static str,
-    pub verdict: WrapperVerdict,
-    pub time: Duration,
-}
-
-pub struct WrapperReport {
-    pub findings: Vec<WrapperFinding>,
-    pub covers: Vec<(String, Reach)>,
-}
-
-impl WrapperReport {
-    /// For when time ran out before the search began.
-    pub fn undecided() -> Self {
-        let finding = |(name, statement)| WrapperFinding {
-            name,
-            statement,
-            verdict: WrapperVerdict::Undecided,
-            time: Duration::ZERO,
-        };
-        Self { findings: PROPERTIES.map(finding).into(), covers: Vec::new() }
-    }
-
-    pub(super) fn conclusions(&self) -> impl Iterator<Item = Conclusion> {
-        let covers = self.covers.iter().map(|(_, reach)| reach.conclusion());
-        self.findings.iter().map(|finding| finding.verdict.conclusion()).chain(covers)
-    }
-}
-
-pub fn prove(design: &Design, bus: Bus, yosys: &Yosys, abc: &Abc) -> Result<WrapperReport> {
-    let (Some(wrapper), Some(properties)) =
-        (yosys.read_wrapper(design, bus)?, yosys.read_source(&bus::source(design, bus))?)
-    else {
-        return Ok(WrapperReport::undecided());
-    };
-    let mut harness = BusHarness::new(design, &wrapper, &properties)?;
-    if let Some(conjectures) = counter::tame(&mut harness, design.spec.heaps()) {
+/// Adds the wrapper's findings to `report`, with an account of the first that is refuted.
+pub fn prove(
+    design: &Design,
+    bus: Bus,
+    yosys: &Yosys,
+    abc: &Abc,
+    report: &mut Report,
+) -> Result<()> {
+    let wrapper = yosys.read_wrapper(design, bus)?;
+    let mut harness =
+        BusHarness::new(design, &wrapper, &yosys.read_source(&bus::source(design, bus))?);
+    if let Some(conjectures) = counter::abstract_count(&mut harness, design.spec.heaps()) {
         harness.prove_lemmas(abc, &conjectures)?;
     }
 
-    let mut findings = Vec::new();
-    for (name, statement) in PROPERTIES {
-        let (started, broken) = (Instant::now(), harness.breaks(name));
-        let verdict = match harness.ask(abc, broken, name)? {
-            Answer::Never(_) => WrapperVerdict::Proved,
-            Answer::NotWithin(_) => WrapperVerdict::Undecided,
-            Answer::Raised(clocks) => refutation(design, bus, &harness, broken, &clocks)?,
+    let (name, mut part) = (design.spec.top_name(), undecided(&design.spec));
+    let mut refute = |property, account: String, vcd: Option<Vec<u8>>| {
+        if report.blame.is_none() {
+            report.blame = Some(property);
+            report.lines = vec![format!("{name} breaks the property `{property}`"), account];
+            report.waves = vcd.map(|vcd| (name.clone(), vcd));
+        }
+        Verdict::Refuted
+    };
+    for finding in &mut part.properties {
+        let (started, broken) = (Instant::now(), harness.breaks(finding.name));
+        finding.result = match harness.ask(abc, broken, finding.name)? {
+            Answer::Never(_) => Verdict::Proved,
+            Answer::NotWithin(_) => Verdict::Undecided,
+            Answer::Raised(clocks) => {
+                let (clock, vcd) = replay(design, bus, &harness, broken, &clocks)?;
+                let account = format!(
+                    "it fails on clock {clock}, where the solver plays the bus and the core"
+                );
+                refute(finding.name, account, Some(vcd))
+            }
         };
-        findings.push(WrapperFinding { name, statement, verdict, time: started.elapsed() });
+        finding.time = started.elapsed();
     }
     // Wishbone's acknowledge must follow its strobe.
     if bus != Bus::Wishbone {
-        let verdict =
-            bus::unregistered_output(bus, &wrapper).map_or(WrapperVerdict::Proved, |port| {
-                WrapperVerdict::Refuted {
-                    account: format!("{port} does not come from registers alone"),
-                    vcd: None,
-                }
-            });
-        let (name, statement) = REGISTERED;
-        findings.push(WrapperFinding { name, statement, verdict, time: Duration::ZERO });
+        let result = bus::unregistered_output(bus, &wrapper).map_or(Verdict::Proved, |port| {
+            refute(REGISTERED.0, format!("{port} does not come from registers alone"), None)
+        });
+        part.properties.push(Finding { result, ..finding(REGISTERED) });
     }
 
-    let (toured, mut covers) =
-        (tour::covers_reached(&harness, bus, design.spec.heaps()), Vec::new());
+    let toured = tour::covers_reached(&harness, bus, design.spec.heaps());
     for (name, saw) in harness.covers.clone() {
-        let reach = match toured.contains(&name) {
+        let result = match toured.contains(&name) {
             true => Reach::Reached,
             false => match harness.ask(abc, saw, &name)? {
                 Answer::Raised(_) => Reach::Reached,
@@ -113,19 +93,20 @@ pub fn prove(design: &Design, bus: Bus, yosys: &Yosys, abc: &Abc) -> Result<Wrap
                 Answer::NotWithin(_) => Reach::Undecided,
             },
         };
-        covers.push((name, reach));
+        part.covers.push(Cover { name, result });
     }
-    Ok(WrapperReport { findings, covers })
+    report.wrapper = Some(part);
+    Ok(())
 }
 
-/// Replays the solver's run, which must end with `broken` high, and records the ports.
-fn refutation(
+/// Replays the solver's run. Returns the clock on which `broken` is high, and the waves so far.
+fn replay(
     design: &Design,
     bus: Bus,
     harness: &BusHarness,
     broken: Lit,
     clocks: &[Vec<Lit>],
-) -> Result<WrapperVerdict> {
+) -> Result<(usize, Vec<u8>)> {
     let inner = design.interface.ports().filter(|&port| port != Port::Clk).map(Port::name);
     let names = Vec::from_iter(bus.ports()[1..].iter().map(|port| port.name).chain(inner));
     let signals = names.iter().map(|&name| (name.to_owned(), harness.buses[name].len()));
@@ -140,9 +121,7 @@ fn refutation(
         recording
             .clock(names.iter().map(|&name| Some(harness.buses[name].iter().map(level).collect())));
         if level(&broken) {
-            let account =
-                format!("it fails on clock {clock}, where the solver plays the bus and the core");
-            return Ok(WrapperVerdict::Refuted { account, vcd: Some(recording.finish()) });
+            return Ok((clock, recording.finish()));
         }
     }
     Err(Error::Tool(

@@ -2,23 +2,17 @@
 
 use super::aig::{Aig, Lit};
 use super::module::Module;
-use crate::error::{Error, Result};
-use crate::tools::{Ending, Program, Workspace};
+use crate::error::Result;
+use crate::tools::abc::{Abc, Status};
 use std::fs::File;
 use std::iter::zip;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// A lemma that takes more conflicts than this is dropped, not assumed.
 const LEMMA_CONFLICTS: usize = 200_000;
 
 /// For an engine that keeps its own time limit to wind up in.
 const GRACE: Duration = Duration::from_secs(2);
-
-pub struct Abc<'a> {
-    pub program: &'a Program,
-    pub workspace: &'a Workspace,
-    pub deadline: Instant,
-}
 
 #[derive(Clone, Copy)]
 pub enum Engine {
@@ -48,37 +42,6 @@ pub enum Answer {
     Raised(Vec<Vec<Lit>>),
 }
 
-/// What ABC's `write_status` says.
-#[derive(Debug, PartialEq)]
-enum Status {
-    Unsatisfiable,
-    /// This many clocks were searched in full.
-    Unknown {
-        clocks: usize,
-    },
-    /// Every input on every clock, as `0` and `1`.
-    Satisfiable(String),
-}
-
-impl Status {
-    fn parse(text: &str) -> Option<Self> {
-        let mut lines = text.lines();
-        let mut words = lines.next()?.split(' ');
-        match words.next()? {
-            "snl_UNSAT" => Some(Self::Unsatisfiable),
-            "snl_UNK" => {
-                let last_clock: isize = words.next()?.parse().ok()?;
-                Some(Self::Unknown { clocks: usize::try_from(last_clock + 1).unwrap_or(0) })
-            }
-            // The line between holds the latches, which all start at zero.
-            "snl_SAT" => {
-                Some(Self::Satisfiable(lines.nth(1).filter(|bits| !bits.is_empty())?.into()))
-            }
-            _ => None,
-        }
-    }
-}
-
 impl Abc<'_> {
     /// The largest set of `conjectures` that, taken together, induction over `depth` clocks
     /// proves; none if time runs out. ABC's signal correspondence makes those outputs constant.
@@ -91,7 +54,9 @@ impl Abc<'_> {
     ) -> Result<Vec<Lit>> {
         let broken: Vec<Lit> = conjectures.iter().map(|&conjecture| !conjecture).collect();
         self.write(aig, &broken, "lemmas")?;
-        let commands = format!("scorr -o -F {depth} -C {LEMMA_CONFLICTS}; write lemmas.out.aig");
+        let commands = format!(
+            "read lemmas.aig; scorr -o -F {depth} -C {LEMMA_CONFLICTS}; write lemmas.out.aig"
+        );
         if !self.run("lemmas", &commands, "lemmas.out.aig", limit)? {
             return Ok(Vec::new());
         }
@@ -100,7 +65,7 @@ impl Abc<'_> {
             .and_then(|file| Module::read(file).ok());
         let never: Vec<bool> = module.map(|module| module.outputs_tied_low()).unwrap_or_default();
         if never.len() != conjectures.len() {
-            return Err(self.unintelligible("lemmas.out.aig"));
+            return Err(self.workspace.unintelligible("lemmas.out.aig", "it lacks some outputs"));
         }
         Ok(zip(conjectures, never)
             .filter_map(|(&conjecture, never)| never.then_some(conjecture))
@@ -124,13 +89,13 @@ impl Abc<'_> {
                 // Stopped by its own limit, it says how far it came.
                 let command =
                     format!("bmc3 -F {clocks} -T {}", limit.as_secs().min(i32::MAX as u64));
-                (self.status(job, &command, limit.saturating_add(GRACE))?, Method::Induction)
+                (self.check(job, &command, limit.saturating_add(GRACE))?, Method::Induction)
             }
             Engine::Induction { clocks } => {
                 (self.induction(job, clocks, limit)?, Method::Induction)
             }
             Engine::Logic => (self.logic(job, limit)?, Method::Induction),
-            Engine::Pdr => (self.status(job, "pdr", limit)?, Method::Pdr),
+            Engine::Pdr => (self.check(job, "pdr", limit)?, Method::Pdr),
         };
         Ok(match status {
             Status::Unsatisfiable => Answer::Never(method),
@@ -147,16 +112,16 @@ impl Abc<'_> {
 
     /// ABC's `ind` is the step alone: it counts only on top of a whole base case.
     fn induction(&self, job: &str, clocks: usize, limit: Duration) -> Result<Status> {
-        let base = self.status(job, &format!("bmc3 -F {clocks}"), limit)?;
+        let base = self.check(job, &format!("bmc3 -F {clocks}"), limit)?;
         let proved = base == Status::Unknown { clocks }
-            && self.status(job, &format!("ind -F {clocks}"), limit)? == Status::Unsatisfiable;
+            && self.check(job, &format!("ind -F {clocks}"), limit)? == Status::Unsatisfiable;
         Ok(if proved { Status::Unsatisfiable } else { base })
     }
 
     /// Glucose leaves no status, only a line in the log. A state that it finds may be unreachable.
     fn logic(&self, job: &str, limit: Duration) -> Result<Status> {
         let cone = format!("{job}.cone.aig");
-        let commands = format!("comb; cone -a -O 0; write {cone}; &get; &glucose");
+        let commands = format!("read {job}.aig; comb; cone -a -O 0; write {cone}; &get; &glucose");
         let is_proof = |line: &str| line.starts_with("UNSATISFIABLE");
         let proved = self.run(job, &commands, &cone, limit)?
             && self.workspace.read(&format!("{job}.log"))?.lines().any(is_proof);
@@ -170,28 +135,7 @@ impl Abc<'_> {
         written.map_err(|cause| self.workspace.cannot_write(&name, &cause))
     }
 
-    fn status(&self, job: &str, command: &str, limit: Duration) -> Result<Status> {
-        let file = format!("{job}.status");
-        if !self.run(job, &format!("{command}; write_status {file}"), &file, limit)? {
-            return Ok(Status::Unknown { clocks: 0 });
-        }
-        Status::parse(&self.workspace.read(&file)?).ok_or_else(|| self.unintelligible(&file))
-    }
-
-    /// Whether the commands ended in time.
-    fn run(&self, job: &str, commands: &str, result: &str, limit: Duration) -> Result<bool> {
-        let (script, log) = (format!("read {job}.aig; {commands}"), format!("{job}.log"));
-        let limit = limit.min(self.deadline.saturating_duration_since(Instant::now()));
-        // ABC exits with 0 when a command fails, so only a new result counts.
-        let run = self.workspace.job(self.program, &["-s", "-q", &script], &log);
-        match run.making(&[result]).within(limit).attempt()? {
-            Ending::Success => Ok(true),
-            Ending::OutOfTime => Ok(false),
-            Ending::Failure(failure) => Err(failure.into()),
-        }
-    }
-
-    fn unintelligible(&self, result: &str) -> Error {
-        Error::Tool(format!("cannot understand ABC's {}", self.workspace.keep(result).display()))
+    fn check(&self, job: &str, engine: &str, limit: Duration) -> Result<Status> {
+        self.status(job, &format!("read {job}.aig; {engine}"), limit)
     }
 }

@@ -3,7 +3,8 @@
 //! The solver chooses the core's outputs. The properties say that the core gets each position as a
 //! protocol stream, and that the bus gets what the core then says. The core's own proof does the rest.
 
-use super::abc::{Abc, Answer, Engine};
+use super::Abc;
+use super::abc::{Answer, Engine};
 use super::aig::{Aig, Lit};
 use super::module::{Buses, Instance, Module};
 use super::yosys::Source;
@@ -56,12 +57,8 @@ pub struct BusHarness {
 }
 
 impl BusHarness {
-    /// The core's ports have been checked.
-    pub fn new(design: &Design, wrapper: &Module, properties: &Module) -> Result<Self> {
-        design.check_wrapper_ports(|port| {
-            let side = if port.is_input { &wrapper.inputs } else { &wrapper.outputs };
-            side.get(port.name).map(Vec::len)
-        })?;
+    /// The ports of the wrapper and of its core have been checked.
+    pub fn new(design: &Design, wrapper: &Module, properties: &Module) -> Self {
         let (spec, interface, mut aig) = (&design.spec, design.interface, Aig::new());
         let of_core = |port: Port| format!("core.{}", port.name());
         let inputs = design.outer_ports().into_iter().filter(|port| port.is_input);
@@ -89,7 +86,7 @@ impl BusHarness {
         let covers = covers.collect();
         buses.extend(outputs);
         let (registers, skips) = ([of_wrapper, of_properties], aig.input());
-        Ok(Self { aig, buses, covers, registers, skips, lemmas: Lit::TRUE })
+        Self { aig, buses, covers, registers, skips, lemmas: Lit::TRUE }
     }
 
     /// Lets a run set `latches` to `number` where `when` is high. That only adds runs, so it cannot

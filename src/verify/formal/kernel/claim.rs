@@ -73,6 +73,27 @@ impl Property {
         }
     }
 
+    /// It says nothing of a clock on which one of these is low. That is another property's fault.
+    pub fn premises(self) -> &'static [Port] {
+        match self {
+            Self::Strobes | Self::Recovery => &[],
+            Self::Sum | Self::Diff => &[Port::SumValid],
+            Self::Found => &[Port::MoveValid],
+            Self::Move | Self::Legal | Self::Wins => &[Port::MoveValid, Port::MoveFound],
+        }
+    }
+
+    /// Unless some stream reaches this case, the property is vacuous.
+    pub fn cover(self) -> Option<Cover> {
+        match self {
+            Self::Strobes => None,
+            Self::Sum => Some(Cover::Sum),
+            Self::Diff => Some(Cover::Diff),
+            Self::Found | Self::Move | Self::Legal | Self::Wins => Some(Cover::WinningMove),
+            Self::Recovery => Some(Cover::Recovery),
+        }
+    }
+
     /// The ports that the property speaks of, each before those that it gives meaning to.
     pub fn ports(self) -> &'static [Port] {
         match self {

@@ -4,7 +4,7 @@ use super::aig::{Aig, Lit};
 use super::claim::{Goal, Property};
 use super::module::{Buses, Instance, Module};
 use crate::design::Design;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::interface::{Interface, Port};
 use crate::spec::Spec;
 use std::collections::{BTreeMap, BTreeSet};
@@ -35,10 +35,18 @@ pub struct Harness {
 
 impl Harness {
     pub fn new(design: &Design, core: &Module, properties: &Module) -> Result<Self> {
-        design.check_ports(|port| {
+        // A wrapper's own ports have been checked, but not those of the core inside it.
+        let lacks = |&port: &Port| {
             let side = if port.is_input() { &core.inputs } else { &core.outputs };
-            side.get(design.own_port(port).name).map(Vec::len)
-        })?;
+            side.get(design.own_port(port).name).map(Vec::len) != Some(design.interface.width(port))
+        };
+        if let Some(port) = design.interface.ports().find(lacks) {
+            return Err(Error::Input(format!(
+                "the core has no port {} of width {}: keep the ports that gen writes",
+                port.name(),
+                design.interface.width(port)
+            )));
+        }
         let (spec, interface, mut aig) = (design.spec.clone(), design.interface, Aig::new());
         let flags @ [row, sep, reset] = [(); 3].map(|()| aig.input());
         let [data, guess, watched] = [Port::Data, Port::Sum, Port::MoveHeap]

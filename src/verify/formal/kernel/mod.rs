@@ -17,7 +17,8 @@ pub mod properties;
 pub(super) mod tests;
 mod yosys;
 
-pub use abc::{Abc, Answer, Engine, Method};
+pub use crate::tools::abc::Abc;
+pub use abc::{Answer, Engine, Method};
 pub use aig::{Aig, Lit};
 pub use harness::{Choices, Harness};
 pub use module::{Instance, Module};

@@ -8,67 +8,17 @@ use super::aig::{Aig, Lit};
 use super::module::{Module, Positions};
 use super::operators;
 use crate::interface::Port;
-use serde::Deserialize;
-use std::collections::{BTreeMap, HashMap};
+use crate::tools::yosys::{self, Bit, Cell, Direction, Netlist};
+use std::collections::HashMap;
 use std::iter::zip;
 
-/// What `write_json` writes.
-#[derive(Deserialize)]
-pub struct Netlist {
-    modules: BTreeMap<String, Top>,
+fn is_set(cell: &Cell, flag: &str) -> bool {
+    cell.parameters.get(flag).is_some_and(|value| value.contains('1'))
 }
 
-#[derive(Deserialize)]
-struct Top {
-    ports: BTreeMap<String, Wire>,
-    cells: BTreeMap<String, Cell>,
-    netnames: BTreeMap<String, Wire>,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Wire {
-    direction: String,
-    bits: Vec<Bit>,
-    attributes: Attributes,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(default)]
-struct Attributes {
-    /// The most significant bit first.
-    init: String,
-}
-
-#[derive(Deserialize)]
-struct Cell {
-    #[serde(rename = "type")]
-    kind: String,
-    /// In binary.
-    parameters: BTreeMap<String, String>,
-    connections: BTreeMap<String, Vec<Bit>>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Deserialize)]
-#[serde(untagged)]
-enum Bit {
-    Net(u32),
-    Constant(char),
-}
-
-impl Cell {
-    fn port(&self, name: &str) -> &[Bit] {
-        self.connections.get(name).map_or(&[], Vec::as_slice)
-    }
-
-    fn is(&self, flag: &str) -> bool {
-        self.parameters.get(flag).is_some_and(|value| value.contains('1'))
-    }
-
-    /// `&&`, `||` and `!` only test for zero, whatever the sign.
-    fn is_signed(&self) -> bool {
-        !self.kind.starts_with("$logic_") && (self.is("A_SIGNED") || self.is("B_SIGNED"))
-    }
+/// `&&`, `||` and `!` only test for zero, whatever the sign.
+fn is_signed(cell: &Cell) -> bool {
+    !cell.kind.starts_with("$logic_") && (is_set(cell, "A_SIGNED") || is_set(cell, "B_SIGNED"))
 }
 
 /// The gate behind each bit that has one so far.
@@ -106,71 +56,67 @@ impl Driven {
     }
 }
 
-impl Netlist {
-    /// `None` unless it is plain.
-    pub fn gates(&self) -> Option<Module> {
-        let [top] = Vec::from_iter(self.modules.values())[..] else { return None };
-        // Newer versions leave a cell with no ports where a module was flattened.
-        let cells = top.cells.values().filter(|cell| cell.kind != "$scopeinfo");
-        let (registers, logic): (Vec<_>, Vec<_>) = cells.partition(|cell| cell.kind == "$dff");
-        let clock = top.ports.get(Port::Clk.name()).filter(|port| port.direction == "input");
-        let clock = clock.map_or(&[][..], |port| &port.bits);
-        if registers.iter().any(|it| it.port("CLK") != clock || !it.is("CLK_POLARITY"))
-            || logic.iter().any(|it| it.is_signed())
-            || top.ports.values().any(|port| port.direction == "inout")
-        {
-            return None;
-        }
-
-        let (inputs, input_bits) = top.side("input");
-        let (outputs, output_bits) = top.side("output");
-        let all = |port| Vec::from_iter(registers.iter().flat_map(|it| it.port(port)).copied());
-        let (state, next) = (all("Q"), all("D"));
-        let constants = [(Bit::Constant('0'), Lit::FALSE), (Bit::Constant('1'), Lit::TRUE)];
-        let (mut aig, mut driven) = (Aig::new(), Driven(constants.into()));
-        driven
-            .drive(&[&input_bits[..], &state].concat(), std::iter::repeat_with(|| aig.input()))?;
-        // The clock is not to be read as data, nor driven.
-        clock.iter().for_each(|bit| _ = driven.0.remove(bit));
-        driven.build(&mut aig, logic)?;
-        if clock.iter().any(|bit| driven.0.contains_key(bit)) {
-            return None;
-        }
-
-        let (names, starts) = top.names_and_starts(&state);
-        let latches = Vec::from_iter(zip(driven.read(&next)?, starts));
-        let graph = aig.into_graph(&latches, &driven.read(&output_bits)?);
-        Some(Module::new(graph, inputs, outputs, names))
+/// `None` unless `netlist` is plain.
+pub fn gates(netlist: &Netlist) -> Option<Module> {
+    let [top] = Vec::from_iter(netlist.modules.values())[..] else { return None };
+    // Newer versions leave a cell with no ports where a module was flattened.
+    let cells = top.cells.values().filter(|cell| cell.kind != "$scopeinfo");
+    let (registers, logic): (Vec<_>, Vec<_>) = cells.partition(|cell| cell.kind == "$dff");
+    let clock =
+        top.ports.get(Port::Clk.name()).filter(|port| port.direction == Some(Direction::Input));
+    let clock = clock.map_or(&[][..], |port| &port.bits);
+    if registers.iter().any(|it| it.port("CLK") != clock || !is_set(it, "CLK_POLARITY"))
+        || logic.iter().any(|it| is_signed(it))
+        || top.ports.values().any(|port| port.direction == Some(Direction::Inout))
+    {
+        return None;
     }
+
+    let (inputs, input_bits) = side(top, Direction::Input);
+    let (outputs, output_bits) = side(top, Direction::Output);
+    let all = |port| Vec::from_iter(registers.iter().flat_map(|it| it.port(port)).copied());
+    let (state, next) = (all("Q"), all("D"));
+    let constants = [(Bit::Constant('0'), Lit::FALSE), (Bit::Constant('1'), Lit::TRUE)];
+    let (mut aig, mut driven) = (Aig::new(), Driven(constants.into()));
+    driven.drive(&[&input_bits[..], &state].concat(), std::iter::repeat_with(|| aig.input()))?;
+    // The clock is not to be read as data, nor driven.
+    clock.iter().for_each(|bit| _ = driven.0.remove(bit));
+    driven.build(&mut aig, logic)?;
+    if clock.iter().any(|bit| driven.0.contains_key(bit)) {
+        return None;
+    }
+
+    let (names, starts) = names_and_starts(top, &state);
+    let latches = Vec::from_iter(zip(driven.read(&next)?, starts));
+    let graph = aig.into_graph(&latches, &driven.read(&output_bits)?);
+    Some(Module::new(graph, inputs, outputs, names))
 }
 
-impl Top {
-    /// The ports of one direction, and all their bits in a row.
-    fn side(&self, direction: &str) -> (Positions, Vec<Bit>) {
-        let (mut positions, mut bits) = (Positions::new(), Vec::new());
-        for (name, port) in self.ports.iter().filter(|(_, port)| port.direction == direction) {
-            positions.insert(name.clone(), (bits.len()..).take(port.bits.len()).collect());
-            bits.extend(&port.bits);
-        }
-        (positions, bits)
+/// The ports of one direction, and all their bits in a row.
+fn side(top: &yosys::Module, direction: Direction) -> (Positions, Vec<Bit>) {
+    let (mut positions, mut bits) = (Positions::new(), Vec::new());
+    for (name, port) in top.ports.iter().filter(|(_, port)| port.direction == Some(direction)) {
+        positions.insert(name.clone(), (bits.len()..).take(port.bits.len()).collect());
+        bits.extend(&port.bits);
     }
+    (positions, bits)
+}
 
-    /// The wires that carry bits of `state`, and the initial value of each bit that has one.
-    fn names_and_starts(&self, state: &[Bit]) -> (Positions, Vec<Option<bool>>) {
-        let places: HashMap<_, _> = zip(state, 0..).collect();
-        let (mut names, mut starts) = (Positions::new(), vec![None; state.len()]);
-        for (name, wire) in &self.netnames {
-            let mut init = wire.attributes.init.chars().rev();
-            for (bit, start) in wire.bits.iter().map(|bit| (bit, init.next())) {
-                let Some(&at) = places.get(bit) else { continue };
-                if let Some(level @ ('0' | '1')) = start {
-                    starts[at] = Some(level == '1');
-                }
-                if !name.starts_with('$') {
-                    names.entry(name.clone()).or_default().push(at);
-                }
+/// The wires that carry bits of `state`, and the initial value of each bit that has one.
+fn names_and_starts(top: &yosys::Module, state: &[Bit]) -> (Positions, Vec<Option<bool>>) {
+    let places: HashMap<_, _> = zip(state, 0..).collect();
+    let (mut names, mut starts) = (Positions::new(), vec![None; state.len()]);
+    for (name, wire) in &top.netnames {
+        let mut init = wire.attributes.get("init").map_or("", String::as_str).chars().rev();
+        for (bit, start) in wire.bits.iter().map(|bit| (bit, init.next())) {
+            let Some(&at) = places.get(bit) else { continue };
+            if let Some(level @ ('0' | '1')) = start {
+                starts[at] = Some(level == '1');
+            }
+            if !name.starts_with('$') {
+                names.entry(name.clone()).or_default().push(at);
             }
         }
-        (names, starts)
     }
+    (names, starts)
 }

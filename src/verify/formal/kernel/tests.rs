@@ -3,7 +3,7 @@
 use super::yosys::TO_GATES;
 use super::*;
 use crate::core::Core;
-use crate::design::{self, Design};
+use crate::design::Design;
 use crate::spec::Spec;
 use crate::tools::{Program, Tool, Workspace};
 use module::Buses;
@@ -15,7 +15,7 @@ const NO_LIMIT: Duration = Duration::from_hours(24);
 
 fn with_yosys<T>(job: impl FnOnce(&Yosys) -> T) -> T {
     let (program, workspace) = (&Tool::YOSYS.find().unwrap(), &Workspace::temporary().unwrap());
-    job(&Yosys { program, workspace, deadline: Instant::now() + NO_LIMIT })
+    job(&Yosys { program, workspace })
 }
 
 pub fn solver(workspace: &Workspace) -> Abc<'_> {
@@ -24,20 +24,17 @@ pub fn solver(workspace: &Workspace) -> Abc<'_> {
 }
 
 fn ours(yosys: &Yosys, elaboration: &str) -> Option<Module> {
-    yosys.read_words("ours", elaboration, &|failure| failure.into()).unwrap().unwrap().gates()
+    plain::gates(&yosys.read_words(elaboration).unwrap())
 }
 
 fn theirs(yosys: &Yosys, elaboration: &str) -> Module {
-    yosys
-        .read("theirs", &format!("{elaboration}\n{TO_GATES}"), &|failure| failure.into())
-        .unwrap()
-        .unwrap()
+    yosys.read(&format!("{elaboration}\n{TO_GATES}")).unwrap()
 }
 
 fn elaborated(yosys: &Yosys, body: &str) -> String {
     let ports = "input clk, input [3:0] a, input [5:0] b, input c, output [6:0] y";
     yosys.workspace.write("m.v", format!("module m({ports}); {body} endmodule")).unwrap();
-    format!("read_verilog -defer m.v\n{}", design::elaborate(yosys.workspace, "m", "").unwrap())
+    yosys::elaborate(yosys.workspace, &["m.v".into()], "m").unwrap()
 }
 
 /// Whether ABC finds the same outputs on every stream of six clocks from power-up.
@@ -107,7 +104,7 @@ fn every_core_and_its_properties_are_plain_and_read_as_yosys_reads_them() {
         };
         for spec in Spec::all(3, 2) {
             let design = Design::generated(&Core::new(&spec).check().unwrap());
-            check(design.elaborate_in_yosys(yosys.workspace).unwrap(), &spec.name());
+            check(yosys.elaborate(&design).unwrap(), &spec.name());
             if !spec.is_certified() && !spec.style().is_network() {
                 let source = properties::source(&spec, spec.latency());
                 check(source.elaborate(yosys.workspace).unwrap(), source.module);

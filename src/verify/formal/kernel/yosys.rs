@@ -3,15 +3,16 @@
 //! any register contents. Of our own text, which leaves nothing open, `plain` makes the gates.
 
 use super::module::Module;
-use super::plain::Netlist;
-use crate::design::{self, Design};
-use crate::error::{Error, Result};
+use super::plain;
+use crate::design::{Design, slang};
+use crate::error::Result;
 use crate::interface::{Bus, Port};
-use crate::tools::{Ending, Failure, Program, Workspace};
+use crate::tools::yosys::Netlist;
+use crate::tools::{Program, Workspace};
+use std::fmt::Display;
 use std::fs::File;
-use std::io::BufReader;
-use std::time::Instant;
 
+const GATES: &str = "gates.aig";
 const UNKNOWNS: &str = include_str!("../../../../sim/formal/unknowns.v");
 
 /// Each use of an `x`, a `z` or an undriven wire becomes an input, so that a proof covers every
@@ -22,8 +23,7 @@ pub(super) const TO_GATES: &str = "\
     setundef -undriven -undef
     opt_clean
     select -set boxes t:* t:$* %d t:$paramod* %u
-    dump -o culprits.il @boxes
-    select -assert-none @boxes
+    REFUSE @boxes
     memory_collect
     techmap -max_iter 1 -map unknowns.v
     memory_map
@@ -32,12 +32,12 @@ pub(super) const TO_GATES: &str = "\
     opt_expr -keepdc -fine t:$reduce_or
     opt_clean
     select -set latches t:$*latch* t:$sr %u
-    dump -o culprits.il @latches
-    select -assert-none @latches
+    REFUSE @latches
+    logger -werror logic.loop
+    check
     select -set glitches t:$adff t:$aldff %u %ci1:+[ARST,ALOAD] w:* %i %ci*:+[A,Y] t:$* %i
     select -set glitches @glitches t:$not t:$logic_not %u %d t:$dffsr %u
-    dump -o culprits.il @glitches
-    select -assert-none @glitches
+    REFUSE @glitches
     async2sync
     techmap
     dffunmap
@@ -45,11 +45,9 @@ pub(super) const TO_GATES: &str = "\
     opt_expr -keepdc
     opt_clean
     select -set misclocked t:$_*FF* i:clk %co1:+$_DFF_P_[C] %d
-    dump -o culprits.il @misclocked
-    select -assert-none @misclocked
+    REFUSE @misclocked
     select -set sampled i:clk %co1:-$_DFF_P_[C] t:* %i i:clk %a o:* %i %u
-    dump -o culprits.il @sampled
-    select -assert-none @sampled
+    REFUSE @sampled
     check -assert
     aigmap";
 
@@ -71,7 +69,6 @@ const WITHOUT_THE_CORE: &str = "\
 pub struct Yosys<'a> {
     pub program: &'a Program,
     pub workspace: &'a Workspace,
-    pub deadline: Instant,
 }
 
 /// One of the modules in `sim/formal`, at one size.
@@ -84,6 +81,24 @@ pub struct Source {
     pub exposed: &'static str,
 }
 
+/// The commands that read `files` of our own, and leave `instance`, such as `name #(.B(8))`, as the
+/// top module. A module is built only at the size that is used, and nothing is optimised.
+pub(super) fn elaborate(workspace: &Workspace, files: &[String], instance: &str) -> Result<String> {
+    // Parameters are set as a design would set them: `chparam` makes them unsigned.
+    workspace
+        .write("holder.v", format!("module \\the-holder ; {instance} held (); endmodule\n"))?;
+    Ok(format!(
+        "\
+        read_verilog -sv -defer -noblackbox {} holder.v
+        hierarchy -check -top the-holder
+        setattr -mod -set top 1 the-holder/held %M
+        delete the-holder
+        hierarchy
+        proc -noopt -norom",
+        files.join(" ")
+    ))
+}
+
 impl Source {
     /// The commands that build it.
     pub(super) fn elaborate(&self, workspace: &Workspace) -> Result<String> {
@@ -91,99 +106,81 @@ impl Source {
         let settings = self.parameters.iter().map(|(name, value)| format!(".{name}({value})"));
         let instance = format!("{} #({})", self.module, settings.collect::<Vec<_>>().join(", "));
         let expose = self.exposed.split_whitespace().map(|wire| format!("\nexpose w:{wire}"));
-        Ok(format!(
-            "read_verilog -sv -defer formal-source.v\n{}{}",
-            design::elaborate(workspace, &instance, "")?,
-            String::from_iter(expose)
-        ))
+        Ok(elaborate(workspace, &["formal-source.v".into()], &instance)?
+            + &String::from_iter(expose))
     }
 }
 
-type Blame<'a> = &'a dyn Fn(Failure) -> Error;
-
 impl Yosys<'_> {
-    /// `None` when time runs out.
-    pub fn read_design(&self, design: &Design) -> Result<Option<Module>> {
+    /// The core, and slang's warnings if it is the user's.
+    pub fn read_core(&self, design: &Design) -> Result<(Module, Vec<String>)> {
         let unwrap = if design.spec.bus().is_some() { ONLY_THE_CORE } else { "" };
-        let elaboration = format!("{}\n{unwrap}", design.elaborate_in_yosys(self.workspace)?);
-        let blame = |failure: Failure| design.blame(self.workspace, failure);
         if design.is_generated() {
-            return self.read_ours("core", &elaboration, &blame);
+            return Ok((
+                self.read_ours(&format!("{}\n{unwrap}", self.elaborate(design)?))?,
+                Vec::new(),
+            ));
         }
         let clock = design.own_port(Port::Clk);
         let to_gates = TO_GATES
             .replace("i:clk", &format!("i:{}", clock.name))
             .replace("$_DFF_P_", if clock.is_inverted { "$_DFF_N_" } else { "$_DFF_P_" });
-        self.read("core", &format!("{elaboration}\n{to_gates}"), &blame)
+        self.read_own(design, &format!("{unwrap}\n{to_gates}"))
     }
 
-    /// `None` when time runs out.
-    pub fn read_wrapper(&self, design: &Design, bus: Bus) -> Result<Option<Module>> {
+    pub fn read_wrapper(&self, design: &Design, bus: Bus) -> Result<Module> {
         let to_gates = format!("{WITHOUT_THE_CORE}\n{TO_GATES}");
         let to_gates = to_gates.replace("i:clk", &format!("i:{}", bus.clock()));
-        let commands = format!("{}\n{to_gates}", design.elaborate_in_yosys(self.workspace)?);
-        self.read("wrapper", &commands, &|failure| design.blame(self.workspace, failure))
+        match design.is_generated() {
+            true => self.read(&format!("{}\n{to_gates}", self.elaborate(design)?)),
+            false => Ok(self.read_own(design, &to_gates)?.0),
+        }
     }
 
-    /// `None` when time runs out.
-    pub fn read_source(&self, source: &Source) -> Result<Option<Module>> {
-        self.read_ours(source.module, &source.elaborate(self.workspace)?, &|failure| failure.into())
+    pub fn read_source(&self, source: &Source) -> Result<Module> {
+        self.read_ours(&source.elaborate(self.workspace)?)
+    }
+
+    pub(super) fn elaborate(&self, design: &Design) -> Result<String> {
+        elaborate(self.workspace, &design.stage(self.workspace)?, &design.module())
     }
 
     /// Our own text is plain. But another Yosys may build it of other cells, and then goes on itself.
-    fn read_ours(&self, job: &str, elaboration: &str, blame: Blame) -> Result<Option<Module>> {
-        let Some(netlist) = self.read_words(job, elaboration, blame)? else { return Ok(None) };
-        match netlist.gates() {
-            Some(module) => Ok(Some(module)),
-            None => self.read(job, &format!("{elaboration}\n{TO_GATES}"), blame),
-        }
+    fn read_ours(&self, elaboration: &str) -> Result<Module> {
+        let gates = plain::gates(&self.read_words(elaboration)?);
+        gates.map_or_else(|| self.read(&format!("{elaboration}\n{TO_GATES}")), Ok)
     }
 
-    pub(super) fn read_words(
-        &self,
-        job: &str,
-        elaboration: &str,
-        blame: Blame,
-    ) -> Result<Option<Netlist>> {
-        let commands = format!("{elaboration}\nflatten\nopt_clean\nwrite_json");
-        self.run(job, &commands, "json", blame, |file| {
-            Ok(serde_json::from_reader(BufReader::new(file))?)
-        })
+    pub(super) fn read_words(&self, elaboration: &str) -> Result<Netlist> {
+        let script = format!("{elaboration}\nflatten\nopt_clean\nwrite_json words.json");
+        self.workspace.yosys(self.program, "words", &[], &script)?.making(&["words.json"]).run()?;
+        self.workspace.parse("words.json")
     }
 
-    pub(super) fn read(&self, job: &str, commands: &str, blame: Blame) -> Result<Option<Module>> {
+    pub(super) fn read(&self, commands: &str) -> Result<Module> {
+        let script = slang::with_refusals(&self.writing_gates(commands)?);
+        self.workspace.yosys(self.program, "gates", &[], &script)?.making(&[GATES]).run()?;
+        self.gates()
+    }
+
+    fn read_own(&self, design: &Design, commands: &str) -> Result<(Module, Vec<String>)> {
+        let warnings = design.read_with_slang(
+            self.workspace,
+            None,
+            &self.writing_gates(commands)?,
+            &[GATES],
+        )?;
+        Ok((self.gates()?, warnings))
+    }
+
+    fn writing_gates(&self, commands: &str) -> Result<String> {
         self.workspace.write("unknowns.v", UNKNOWNS)?;
-        let commands = format!("{commands}\nwrite_aiger -symbols");
-        self.run(job, &commands, "aig", blame, |file| Ok(Module::read(file)?))
+        Ok(format!("{commands}\nwrite_aiger -symbols {GATES}"))
     }
 
-    /// The last of `commands` is given the name of the file to write.
-    fn run<T>(
-        &self,
-        job: &str,
-        commands: &str,
-        format: &str,
-        blame: Blame,
-        parse: impl Fn(File) -> std::result::Result<T, Box<dyn std::error::Error>>,
-    ) -> Result<Option<T>> {
-        let [script, log, result] =
-            ["ys", "log", format].map(|extension| format!("{job}.{extension}"));
-        self.workspace.write(&script, format!("{commands} {result}\n"))?;
-        let limit = self.deadline.saturating_duration_since(Instant::now());
-        let run = self.workspace.job(self.program, &["-q", "-s", &script], &log);
-        match run.making(&[&result]).within(limit).attempt()? {
-            Ending::OutOfTime => Ok(None),
-            Ending::Failure(failure) => Err(blame(failure)),
-            Ending::Success => {
-                let parsed =
-                    File::open(self.workspace.path(&result)).map_err(Into::into).and_then(parse);
-                parsed.map(Some).map_err(|cause| {
-                    Error::Tool(format!(
-                        "cannot understand {}: {cause}",
-                        self.workspace.keep(&result).display()
-                    ))
-                })
-            }
-        }
+    fn gates(&self) -> Result<Module> {
+        let unintelligible = |cause: &dyn Display| self.workspace.unintelligible(GATES, cause);
+        let file = File::open(self.workspace.path(GATES)).map_err(|it| unintelligible(&it))?;
+        Module::read(file).map_err(|it| unintelligible(&it))
     }
 }

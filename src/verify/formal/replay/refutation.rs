@@ -30,7 +30,7 @@ pub struct Refutation {
     /// Where tokens alone do not show the fault.
     pub start: Option<FirstContents>,
     pub vcd: Vec<u8>,
-    pub(in crate::verify::formal) trace: Trace,
+    pub trace: Trace,
 }
 
 /// A run that breaks a property, to be tried with other tokens.
@@ -73,7 +73,7 @@ impl Failing<'_> {
 impl Refutation {
     /// `None` if the run changes rows between two passes too long for the properties to recall.
     /// The run is cut short until `deadline`.
-    pub(in crate::verify::formal) fn new(
+    pub fn new(
         property: Property,
         run: Run,
         harness: &Harness,

@@ -83,13 +83,22 @@ impl<'a> Search<'a> {
         self.raised().any(|it| self.asked.contains(&it) || !self.kernel.excused().contains(&it))
     }
 
-    /// The goals that are still worth work. Covers matter only to a core that may be right.
+    /// Whether the report speaks of `goal`. A core that may be right owes every cover; a wrong
+    /// one owes only those of the properties that it may still have.
+    pub fn matters(&self, goal: Goal) -> bool {
+        match goal {
+            Goal::Break(property) => self.asked.contains(&property),
+            Goal::Reach(cover) => {
+                let is_owed =
+                    |it: &Property| it.cover() == Some(cover) && !self.refuted().contains(it);
+                !self.is_wrong() || self.asked.iter().any(is_owed)
+            }
+        }
+    }
+
+    /// The goals that are still worth work.
     fn open(&self) -> Vec<Goal> {
-        let matters = |goal: &Goal| match goal.property() {
-            Some(property) => self.asked.contains(&property),
-            None => !self.is_wrong(),
-        };
-        self.attempts.keys().copied().filter(|&goal| self.is_open(goal)).filter(matters).collect()
+        self.attempts.keys().copied().filter(|&it| self.is_open(it) && self.matters(it)).collect()
     }
 
     /// The open properties that were asked for, and those that they may rest on.

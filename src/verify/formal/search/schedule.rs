@@ -25,7 +25,7 @@ pub enum Until {
     #[cfg(any(test, feature = "mutation"))]
     FirstRefutation,
     /// The other properties get a short turn with each engine.
-    AllTried,
+    AllDecided,
 }
 
 /// A round of lemmas and induction.
@@ -48,7 +48,7 @@ pub struct Schedule<'a> {
 impl Schedule<'_> {
     pub fn run(&self, search: &mut Search, miner: Miner) -> Result<()> {
         self.decide(search, miner)?;
-        for property in search.refuted().into_iter().filter(|_| self.until == Until::AllTried) {
+        for property in search.refuted().into_iter().filter(|_| self.until == Until::AllDecided) {
             (self.progress)(&format!("{}: looking for a shorter stream", property.name()));
             search.shorten(Goal::Break(property), self.first_turn() / 2)?;
         }
@@ -99,7 +99,7 @@ impl Schedule<'_> {
     }
 
     fn is_over(&self, search: &Search) -> bool {
-        let enough = self.until != Until::AllTried && !search.refuted().is_empty();
+        let enough = self.until != Until::AllDecided && !search.refuted().is_empty();
         enough || search.open().is_empty() || Instant::now() >= self.deadline
     }
 

@@ -1,0 +1,124 @@
+//! What `prove` was asked to prove, and the way from there to a report.
+
+use crate::cli::flags::{BusFlag, CoreFlags, RtlFlags};
+use crate::cli::report::Progress;
+use crate::error::{Error, Result};
+use crate::fpga::board::Board;
+use crate::fpga::record::Record;
+use crate::support::files;
+use crate::verify::bitstream;
+use crate::verify::formal::{self, Property, Prover, Until};
+use crate::verify::lean::{self, Lean, Package};
+use crate::verify::report::{Report, Verdict};
+use std::path::PathBuf;
+use std::time::Instant;
+
+const NOT_COVERED: &str = "the proof does not cover timing, or whether the Verilog is right";
+
+pub enum Subject {
+    /// Of a core or a user's module, and of a wrapper around it.
+    Properties {
+        core: CoreFlags,
+        rtl: RtlFlags,
+        bus: BusFlag,
+        only: Vec<Property>,
+        vcd: Option<PathBuf>,
+    },
+    /// In Lean.
+    Theorem {
+        core: CoreFlags,
+        rtl: RtlFlags,
+        out: Option<PathBuf>,
+    },
+    Bitstream {
+        board: PathBuf,
+        out: Option<PathBuf>,
+        bitstream: Option<PathBuf>,
+    },
+}
+
+fn named(name: Option<String>) -> Report {
+    let mut report = Report::default();
+    report.core.name = name;
+    report
+}
+
+impl Subject {
+    /// `draft` is given each new state of the report, for use if the proof is stopped.
+    pub fn prove(
+        self,
+        deadline: Instant,
+        progress: &Progress,
+        draft: &dyn Fn(Report),
+    ) -> Result<Report> {
+        let step = &|doing: &str| progress.step(doing);
+        match self {
+            Self::Properties { core, rtl, bus, only, vcd } => {
+                draft(named(rtl.known_name(&core)));
+                let spec = bus.around(&core)?;
+                let mut unread = formal::undecided(&spec, rtl.moves, &only)?;
+                unread.core.name = rtl.known_name(&core);
+                draft(unread);
+                let design = rtl.design(&spec, progress)?;
+                files::check_apart(&vcd, &design.inputs())?;
+                draft(formal::undecided(&design.spec, rtl.moves, &only)?);
+                Prover::find(Until::AllDecided)?.only(only).prove(&design, deadline, step)
+            }
+            Self::Theorem { core, rtl, out } => {
+                draft(named(rtl.known_name(&core)));
+                let (spec, is_generated) = (core.spec()?, !rtl.is_given());
+                if let Some(flag) = rtl.beyond_lean() {
+                    return Err(Error::Input(format!(
+                        "--lean does not take {flag}: leave out one of them"
+                    )));
+                }
+                lean::admit(&spec, is_generated)?;
+                let design = rtl.design(&spec, progress)?;
+                let package = Package::of(&design, is_generated)?;
+                out.iter().try_for_each(|folder| package.write(folder, &design.inputs()))?;
+                let lean = Lean::find(step)?;
+                step("proving it in Lean");
+                Ok(lean.check(&package)?.report(&design.spec.name(), out.as_deref()))
+            }
+            Self::Bitstream { board, out, bitstream } => {
+                let (board, mut report) = (Board::find(&board)?, Report::default());
+                report.note("board", &board.name);
+                draft(report.clone());
+                bitstream::admit(&board)?;
+                let folder = out.unwrap_or(board.usual_folder());
+                let record = Record::find(&board, &folder)?;
+                let bitstream = bitstream.unwrap_or(record.bitstream.clone());
+                report.core.name = Some(record.core.clone());
+                report.note("bitstream", bitstream.to_string_lossy());
+                report.warnings.push(NOT_COVERED.into());
+                draft(report.clone());
+
+                let (file, verilog) =
+                    (bitstream.display(), format!("the Verilog in {}", folder.display()));
+                let (result, line) = match bitstream::prove(
+                    &board,
+                    (&folder, &record),
+                    &bitstream,
+                    step,
+                )? {
+                    bitstream::Verdict::Proved => (
+                        Verdict::Proved,
+                        format!("{file} equals {verilog}, on every pin and every clock"),
+                    ),
+                    bitstream::Verdict::Refuted(how) => {
+                        (Verdict::Refuted, format!("{file} is not {verilog}: {how}"))
+                    }
+                    bitstream::Verdict::Undecided => (
+                        Verdict::Undecided,
+                        format!(
+                            "{file} is neither proved equal to {verilog} nor refuted. Most often that is a \
+                         difference too deep to find: do not trust it, and build again"
+                        ),
+                    ),
+                };
+                report.conclude(result, [line]);
+                Ok(report)
+            }
+        }
+    }
+}

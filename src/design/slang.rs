@@ -1,0 +1,166 @@
+//! The one way in which Yosys is given a user's module: through slang, a complete SystemVerilog
+//! front end. `prove`, `synth` and `build` all begin with the same commands.
+
+use super::Design;
+use super::diagnosis::{self, Diagnostic};
+use super::text::edits;
+use crate::error::Result;
+use crate::tools::yosys::{Netlist, ONE_DRIVER_EACH};
+use crate::tools::{Failure, Program, Tool, Workspace};
+
+/// The script that reads the module for synthesis. It stands among the Verilog files of a build.
+pub const SCRIPT: &str = "nimhdl_core.ys";
+/// The module's name in synthesis, which no vendor's cell has.
+const SYNTHESISED: &str = "nimhdl_core";
+
+const MESSAGES: &str = "slang.json";
+const PORTS: &str = "ports.json";
+
+/// YoWASP has no threads. Processes are left to `proc`, which can be told not to optimise.
+const OPTIONS: &str =
+    "-j 1 --no-proc --single-unit --compat vcs --ignore-timing --ignore-assertions";
+
+/// The warnings that point to a slip. Most of the others fire on any use of an `integer`.
+const WARNINGS: &str = "-Wimplicit-net -Wbitwise-rel-precedence -Wconsecutive-comparison \
+    -Wlogical-not-parentheses -Wconstant-conversion -Wport-width-trunc -Wcase-dup \
+    -Wcase-outside-range -Wdangling-else -Wdivide-by-zero -Wno-shift-count-overflow";
+
+/// A loop whose end depends on the inputs can exhaust slang's stack before it reaches the usual
+/// limit. With this one, slang lives to name the line.
+const FEW_TURNS: usize = 500;
+
+/// An FPGA's tools build a latch as a loop, and then cannot time it.
+const NO_LATCH: &str = "select -set latches t:$*latch* t:$sr %u\nREFUSE @latches";
+
+/// A `REFUSE @name` fails the script if that selection has a cell, which `diagnosis` then names.
+pub fn with_refusals(script: &str) -> String {
+    let line = |line: &str| match line.trim().strip_prefix("REFUSE ") {
+        Some(cells) => format!(
+            "json -o {} {cells} %co1:+[Q,Y]\nselect -assert-none {cells}\n",
+            diagnosis::CULPRITS
+        ),
+        None => format!("{line}\n"),
+    };
+    script.lines().map(line).collect()
+}
+
+impl Design {
+    /// The most turns of the loops in one block: enough for a few passes over the board's bits.
+    fn most_turns(&self) -> usize {
+        let (bits, heaps) = (self.spec.bits(), self.spec.heaps().min(1024));
+        4000 + 8 * bits * (heaps + bits)
+    }
+
+    /// The commands that leave the design as the only top module. `cells` is the library of a
+    /// device's own cells, which the design may instantiate.
+    fn reading(&self, cells: Option<&str>, options: &str) -> String {
+        let (top, files) = (&self.top, self.file_list());
+        let settings = self.settings().into_iter().map(|setting| format!(" -G {setting}"));
+        let cells = cells.map(|cells| format!("read_verilog -lib {cells}\ndelete ={top}\n"));
+        format!(
+            "{}read_slang {OPTIONS} {options} --top {top}{} {files}\n\
+             proc -noopt -norom\n\
+             delete t:$print\n\
+             setattr -mod -unset keep_hierarchy\n\
+             setattr -unset keep_hierarchy\n",
+            cells.unwrap_or_default(),
+            String::from_iter(settings)
+        )
+    }
+
+    fn file_list(&self) -> String {
+        Vec::from_iter(self.sources.iter().map(|(name, _)| &**name)).join(" ")
+    }
+
+    /// Reads the user's module, checks its ports and drivers, and then runs `commands`, which must
+    /// write `outputs`. Returns slang's warnings.
+    pub fn read_with_slang(
+        &self,
+        workspace: &Workspace,
+        cells: Option<&str>,
+        commands: &str,
+        outputs: &[&str],
+    ) -> Result<Vec<String>> {
+        let yosys = Tool::YOSYS_WITH_SLANG.find_without_delay()?;
+        self.edited(|_, text| edits::with_blocking_initials(text)).stage(workspace)?;
+        let run = |turns| self.run_slang(workspace, &yosys, cells, turns, commands, outputs);
+        let mut outcome = run(self.most_turns())?;
+        let has_spoken = || workspace.path(MESSAGES).exists();
+        if outcome.is_err() && !has_spoken() {
+            yosys.check_version()?;
+            outcome = run(FEW_TURNS)?.and(outcome);
+        }
+        let messages: Vec<Diagnostic> =
+            if has_spoken() { workspace.parse(MESSAGES)? } else { Vec::new() };
+        if let Some(error) = self.first_error(&messages) {
+            return Err(error);
+        }
+        if workspace.path(PORTS).exists() {
+            let modules = workspace.parse::<Netlist>(PORTS)?.modules;
+            let ports = modules.into_values().flat_map(|module| module.ports);
+            let ports = ports.filter_map(|(name, it)| Some((name, (it.direction?, it.bits.len()))));
+            self.check_ports(&ports.collect())?;
+        }
+        outcome.map_err(|failure| self.blame(workspace, failure))?;
+        Ok(self.warnings_among(&messages))
+    }
+
+    fn run_slang<'a>(
+        &self,
+        workspace: &'a Workspace,
+        yosys: &'a Program,
+        cells: Option<&str>,
+        turns: usize,
+        commands: &str,
+        outputs: &[&'a str],
+    ) -> Result<std::result::Result<(), Failure<'a>>> {
+        workspace.remove(&[MESSAGES, PORTS])?;
+        let mut options = format!("--unroll-limit {turns} {WARNINGS} --diag-json {MESSAGES}");
+        if self.spec.bus().is_some() {
+            // The wrapper and its core are proved apart.
+            options += " --best-effort-hierarchy";
+        }
+        let mut script = self.reading(cells, &options);
+        // slang ignores a `-G` for a parameter that does not exist, but not an instance that sets it.
+        if !self.parameters.is_empty() {
+            let holder = format!("module nimhdl_holder; {} held (); endmodule\n", self.module());
+            workspace.write(diagnosis::HOLDER, holder)?;
+            script += &format!(
+                "design -push\n{}read_slang {OPTIONS} --ast-compilation-only --diag-json holder.json \
+                 --top nimhdl_holder {} {}\ndesign -pop\n",
+                cells.map(|cells| format!("read_verilog -lib {cells}\n")).unwrap_or_default(),
+                self.file_list(),
+                diagnosis::HOLDER
+            );
+        }
+        script += &format!("json -o {PORTS} A:top/x:*\n{ONE_DRIVER_EACH}\n{commands}");
+        workspace.yosys(yosys, "slang", &[], &with_refusals(&script))?.making(outputs).finish()
+    }
+
+    /// The design as Yosys is to synthesise it for a device with these `cells`. A user's module is
+    /// refused for the ports, drivers, latches and loops that `prove` would refuse.
+    pub fn for_synthesis(self, cells: &str) -> Result<Self> {
+        if self.is_generated() {
+            return Ok(self);
+        }
+        let checks = format!(
+            "flatten\nopt_expr -keepdc\nopt_clean\n{NO_LATCH}\nlogger -werror logic.loop\ncheck"
+        );
+        let warnings = self.read_with_slang(&Workspace::temporary()?, Some(cells), &checks, &[])?;
+        let reading = self.reading(Some(cells), &format!("--unroll-limit {}", self.most_turns()));
+        let script = format!(
+            "# Reads your module with slang, apart from the rest, and adds it as {SYNTHESISED}.\n\
+             design -push\n{reading}flatten\nrename {} {SYNTHESISED}\nsetattr -mod -unset top\n\
+             design -stash core\ndesign -pop\ndesign -copy-from core {SYNTHESISED}\n",
+            self.top
+        );
+        Ok(Self {
+            included: self.edited(|_, text| edits::with_blocking_initials(text)).files(),
+            sources: vec![(SCRIPT.into(), script)],
+            top: SYNTHESISED.into(),
+            parameters: Vec::new(),
+            warnings,
+            ..self
+        })
+    }
+}

@@ -1,0 +1,160 @@
+//! Icarus and Verilator behind one interface: compile Verilog, list a module's ports, run it.
+
+use super::yosys::Direction;
+use super::{Failure, Job, Program, Tool, Verilator, Workspace};
+use crate::error::{Error, Result};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Simulator {
+    /// Compiles for a few seconds, then runs fast.
+    Verilator,
+    /// Starts at once, and tells unknown values from 0.
+    Icarus,
+}
+
+/// A module's ports by name, each with its width.
+pub type Ports = BTreeMap<String, (Direction, usize)>;
+
+/// What Verilator, which has no `x`, puts in the place of one: 0 is zeros, 1 is ones, and any
+/// other number seeds random bits.
+pub type Fill = u32;
+
+/// A simulator's compiler, at work in one folder.
+pub struct Compiler<'a> {
+    pub simulator: Simulator,
+    pub workspace: &'a Workspace,
+    /// Turns the compiler's complaint about the Verilog into an error.
+    pub blame: &'a dyn Fn(Failure) -> Error,
+}
+
+/// A compiled design.
+pub struct Simulation {
+    pub simulator: Simulator,
+    program: Program,
+}
+
+const COMPILED: &str = "simulation";
+
+impl Simulator {
+    /// Verilator, unless only Icarus is installed.
+    pub fn usual() -> Self {
+        let is_only_icarus = !Self::Verilator.is_installed() && Self::Icarus.is_installed();
+        if is_only_icarus { Self::Icarus } else { Self::Verilator }
+    }
+
+    pub fn is_installed(self) -> bool {
+        match self {
+            Self::Verilator => Tool::VERILATOR.locate().is_ok(),
+            Self::Icarus => Tool::IVERILOG.locate().is_ok(),
+        }
+    }
+}
+
+impl Compiler<'_> {
+    /// The log that the last call left.
+    pub fn log(&self) -> Result<String> {
+        self.workspace.read(match self.simulator {
+            Simulator::Verilator => "verilator.log",
+            Simulator::Icarus => "iverilog.log",
+        })
+    }
+
+    /// `arguments` are files, and options of this simulator's.
+    fn elaborate(&self, top: &str, arguments: &[String]) -> Result<()> {
+        let run = |job: Job| job.finish()?.map_err(self.blame);
+        match self.simulator {
+            Simulator::Verilator => {
+                run(Verilator::find()?.translate(self.workspace, top, arguments))
+            }
+            Simulator::Icarus => {
+                let fixed = ["-g2012", "-o", COMPILED, "-s", top].map(String::from);
+                let (iverilog, arguments) = (Tool::IVERILOG.find()?, [&fixed, arguments].concat());
+                run(self.workspace.job(&iverilog, &arguments, "iverilog.log").making(&[COMPILED]))
+            }
+        }
+    }
+
+    /// `verilator_options` say how Verilator drives `top`; under Icarus it drives itself.
+    pub fn compile(
+        &self,
+        top: &str,
+        files: &[String],
+        verilator_options: &str,
+    ) -> Result<Simulation> {
+        let program = match self.simulator {
+            Simulator::Verilator => {
+                let options = format!("--x-initial unique --x-assign unique {verilator_options}");
+                let options = Vec::from_iter(options.split_whitespace().map(String::from));
+                self.elaborate(top, &[files, &options].concat())?;
+                Verilator::find()?.compile(self.workspace, "-O0")?
+            }
+            Simulator::Icarus => self.elaborate(top, files).and_then(|()| Tool::VVP.find())?,
+        };
+        Ok(Simulation { simulator: self.simulator, program })
+    }
+
+    /// Those of `top`, with its parameters set by `settings` like `B=8`.
+    pub fn ports(&self, top: &str, files: &[String], settings: &[String]) -> Result<Ports> {
+        let option = |setting| match self.simulator {
+            Simulator::Verilator => format!("-G{setting}"),
+            Simulator::Icarus => format!("-P{top}.{setting}"),
+        };
+        let options = Vec::from_iter(settings.iter().map(option));
+        self.elaborate(top, &[files, &options].concat())?;
+        Ok(match self.simulator {
+            Simulator::Verilator => {
+                self.workspace.read("obj/Vtop.h")?.lines().filter_map(verilator_port).collect()
+            }
+            Simulator::Icarus => {
+                let (listing, scope) =
+                    (self.workspace.read(COMPILED)?, format!("\"{top}\" \"{top}\""));
+                let of_top = listing.lines().skip_while(|line| !line.contains(&scope)).skip(1);
+                of_top.take_while(|line| !line.contains(".scope")).filter_map(icarus_port).collect()
+            }
+        })
+    }
+}
+
+/// From a line like `.port_info 4 /INPUT 3 "tok_data";`.
+fn icarus_port(line: &str) -> Option<(String, (Direction, usize))> {
+    let [".port_info", _, side, width, name] = Vec::from_iter(line.split_whitespace())[..] else {
+        return None;
+    };
+    Some((name.trim_matches(['"', ';']).into(), (direction(&side[1..]), width.parse().ok()?)))
+}
+
+/// From a line like `VL_IN8(&tok_data,2,0);`.
+fn verilator_port(line: &str) -> Option<(String, (Direction, usize))> {
+    let (side, fields) = line.trim().strip_prefix("VL_")?.split_once('(')?;
+    let [name, high, low, ..] = Vec::from_iter(fields.split([',', ')']))[..] else { return None };
+    let width = high.parse::<isize>().ok()?.abs_diff(low.parse().ok()?) + 1;
+    // Verilator puts this before a name that C++ has a use for.
+    let name = name.trim_start_matches('&').trim_start_matches("__SYM__");
+    Some((name.into(), (direction(side), width)))
+}
+
+fn direction(side: &str) -> Direction {
+    if side.starts_with("INOUT") { Direction::Inout } else { Direction::of(side.starts_with("IN")) }
+}
+
+impl Simulation {
+    /// A run in the workspace that it was compiled in.
+    pub fn job<'a>(
+        &'a self,
+        workspace: &'a Workspace,
+        plusargs: &[String],
+        fill: Fill,
+        log: &str,
+    ) -> Job<'a> {
+        let fixed = match self.simulator {
+            Simulator::Verilator => [
+                format!("+verilator+rand+reset+{}", fill.min(2)),
+                format!("+verilator+seed+{}", fill + 1),
+            ],
+            Simulator::Icarus => ["-n".into(), COMPILED.into()],
+        };
+        workspace.job(&self.program, &[&fixed, plusargs].concat(), log)
+    }
+}

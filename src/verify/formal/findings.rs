@@ -1,0 +1,245 @@
+//! From what the search established to the report of a proof.
+
+use super::kernel::claim::{Cover, Goal, Property};
+use super::kernel::{Method, Module};
+use super::replay::{Refutation, cover, trials};
+use super::search::Search;
+use super::second_opinion;
+use crate::design::{Design, Moves};
+use crate::error::{Error, Result};
+use crate::interface::Port;
+use crate::nim::Token;
+use crate::spec::Spec;
+use crate::tools::simulator::Simulator;
+use crate::verify::explain::{self, Advice, Terms};
+use crate::verify::report::{self, Finding, Part, Reach, Report, Verdict};
+use serde_json::json;
+use std::collections::BTreeMap;
+use std::time::Instant;
+
+/// The findings about a core, before they are put into words.
+pub struct Findings<'a> {
+    search: Search<'a>,
+    design: &'a Design,
+    covers: BTreeMap<Cover, Reach>,
+    refutations: BTreeMap<Property, Refutation>,
+}
+
+/// Every property that was asked for, before anything is known of it.
+pub fn undecided(spec: &Spec, asked: &[Property]) -> Part {
+    let finding = |property: &Property| Finding {
+        name: property.name(),
+        statement: property.statement(spec.rules()).into(),
+        evidence: [("clocks_searched".into(), 0.into())].into_iter().collect(),
+        ..Finding::default()
+    };
+    Part {
+        name: Some(spec.name()),
+        properties: asked.iter().map(finding).collect(),
+        covers: Vec::new(),
+    }
+}
+
+impl<'a> Findings<'a> {
+    /// Holds every counterexample and cover against the model.
+    pub fn confirm(
+        search: Search<'a>,
+        core: &Module,
+        design: &'a Design,
+        deadline: Instant,
+    ) -> Result<Self> {
+        let (harness, mut covers, mut refutations) =
+            (search.kernel.harness(), BTreeMap::new(), BTreeMap::new());
+        for (&goal, attempt) in &search.attempts {
+            match (goal, &attempt.raised_by) {
+                (Goal::Break(property), Some(run)) if search.matters(goal) => {
+                    let found =
+                        Refutation::new(property, run.clone(), harness, core, design, deadline)?;
+                    refutations.extend(found.map(|refutation| (property, refutation)));
+                }
+                (Goal::Reach(cover), Some(run)) => match cover::is_confirmed(cover, run, harness) {
+                    Some(true) => drop(covers.insert(cover, Reach::Reached)),
+                    // Only a wrong core may show a case that the stream does not have.
+                    Some(false) if !search.is_wrong() => {
+                        return Err(Error::Tool(format!(
+                            "the cover {} is reached where the model sees no such case, \
+                             which is a fault in nimhdl: {}",
+                            cover.name(),
+                            Token::join(&run.tokens)
+                        )));
+                    }
+                    _ => {}
+                },
+                _ => {}
+            }
+            if let (Goal::Reach(cover), true) = (goal, search.matters(goal)) {
+                let unreached =
+                    search.kernel.proof(goal).map_or(Reach::Undecided, |_| Reach::Unreachable);
+                covers.entry(cover).or_insert(unreached);
+            }
+        }
+        Ok(Self { search, design, covers, refutations })
+    }
+
+    fn verdict(&self, property: Property) -> Verdict {
+        match self.search.kernel.proof(Goal::Break(property)) {
+            _ if self.refutations.contains_key(&property) => Verdict::Refuted,
+            Some(_) => {
+                property.cover().map_or(Verdict::Proved, |cover| self.covers[&cover].verdict())
+            }
+            None => Verdict::Undecided,
+        }
+    }
+
+    fn with_verdict(&self, verdict: Verdict) -> Vec<Property> {
+        self.search.asked.iter().copied().filter(|&it| self.verdict(it) == verdict).collect()
+    }
+
+    fn finding(&self, property: Property) -> Finding {
+        let (goal, kernel) = (Goal::Break(property), &self.search.kernel);
+        let attempt = &self.search.attempts[&goal];
+        let (key, evidence) = match (self.refutations.get(&property), kernel.proof(goal)) {
+            (Some(refutation), _) => ("refutation", refutation.json()),
+            (_, Some(Method::Induction)) => ("method", json!("induction")),
+            (_, Some(Method::Pdr)) => ("method", json!("pdr")),
+            (None, None) => ("clocks_searched", json!(attempt.clocks_searched)),
+        };
+        let is_apart =
+            |it: &&Property| property == Property::Recovery && self.search.asked.contains(it);
+        let apart_from =
+            Vec::from_iter(kernel.excused().iter().filter(is_apart).map(|it| it.name()));
+        let mut statement = property.statement(self.design.spec.rules()).to_owned();
+        if !apart_from.is_empty() {
+            statement += &format!(", apart from: {}", apart_from.join(", "));
+        }
+        Finding {
+            name: property.name(),
+            statement,
+            apart_from,
+            result: self.verdict(property),
+            time: attempt.time,
+            evidence: [(key.into(), evidence)].into_iter().collect(),
+        }
+    }
+
+    /// `report` has the warnings, and all that is known of a wrapper.
+    pub fn report(&self, mut report: Report, deadline: Instant) -> Report {
+        let cover =
+            |(cover, &result): (&Cover, _)| report::Cover { name: cover.name().into(), result };
+        report.core = Part {
+            name: Some(self.design.spec.name()),
+            properties: self.search.asked.iter().map(|&it| self.finding(it)).collect(),
+            covers: self.covers.iter().map(cover).collect(),
+        };
+        report.lemmas = self.search.kernel.lemmas().len();
+        report.result = report.parts().map(Part::verdict).max().unwrap_or_default();
+        self.explain(&mut report, Instant::now() < deadline);
+        match self.second_opinion() {
+            Ok(simulator) => {
+                let agreement = simulator.filter(|_| report.result == Verdict::Proved);
+                report
+                    .lines
+                    .extend(agreement.map(|it| format!("{it:?} agrees, on seeded streams")));
+                report.note("simulator", simulator);
+            }
+            Err(error) => {
+                let findings = report
+                    .core
+                    .properties
+                    .iter_mut()
+                    .chain(report.wrapper.iter_mut().flat_map(|it| &mut it.properties));
+                findings
+                    .filter(|it| it.result == Verdict::Proved)
+                    .for_each(|it| it.result = Verdict::Undecided);
+                match report.result {
+                    Verdict::Proved => report.stop(&error),
+                    _ => {
+                        report.warnings.push(format!("no property counts as proved, since {error}"))
+                    }
+                }
+            }
+        }
+        report
+    }
+
+    /// The simulator that bore out the proved properties, where one is needed.
+    fn second_opinion(&self) -> Result<Option<Simulator>> {
+        let mut proved = self.with_verdict(Verdict::Proved);
+        if self.design.is_generated() || proved.is_empty() {
+            return Ok(None);
+        }
+        if proved.contains(&Property::Recovery) && self.refutations.is_empty() {
+            // It speaks of every property, asked for or not.
+            let excused = self.search.kernel.excused();
+            proved = Property::all(&self.design.spec).filter(|it| !excused.contains(it)).collect();
+        }
+        second_opinion::seek(self.design, &proved).map(Some)
+    }
+
+    fn explain(&self, report: &mut Report, has_time: bool) {
+        let name = self.design.spec.name();
+        let names = |verdict| {
+            Vec::from_iter(self.with_verdict(verdict).iter().map(|it| it.name())).join(", ")
+        };
+        // An illegal or losing move is not the specified one either, so `move` says less than those.
+        let blamed = self.refutations.iter().min_by_key(|&(&property, _)| match property {
+            Property::Move => (Property::Wins, 1),
+            _ => (property, 0),
+        });
+        let mut wrong_port = None;
+        match (blamed, report.result) {
+            (Some((property, refutation)), _) => {
+                report.blame = Some(property.name());
+                report.lines = vec![format!("{name} breaks the property `{}`", property.name())];
+                report.lines.extend(refutation.lines());
+                report.waves = Some((name, refutation.vcd.clone()));
+                wrong_port = explain::port_of(&refutation.mismatch);
+            }
+            (_, Verdict::Proved) => {
+                let all =
+                    super::asked(&self.design.spec, self.design.moves, &[]).unwrap_or_default();
+                let moves =
+                    if self.design.moves == Moves::Any { ", with any winning move" } else { "" };
+                report.lines = vec![match all == self.search.asked {
+                    true => format!("{name} holds on every protocol stream{moves}"),
+                    false => format!(
+                        "{name} has {} on every protocol stream; nothing is said of the rest",
+                        names(Verdict::Proved)
+                    ),
+                }];
+                let top = self.design.spec.top_name();
+                report.lines.extend(
+                    report
+                        .wrapper
+                        .as_ref()
+                        .map(|_| format!("{top} holds around it, on bus traffic of any length")),
+                );
+            }
+            (_, Verdict::Vacuous) => {
+                report.lines = vec![match &*names(Verdict::Vacuous) {
+                    "" => format!(
+                        "{name} never reaches a case that its properties speak of, so they are vacuous"
+                    ),
+                    names => format!(
+                        "no answer came from {name} when one was due, so these are vacuous: {names}"
+                    ),
+                }];
+                wrong_port = Some(Port::SumValid);
+            }
+            (_, Verdict::Undecided) => report.lines = vec![super::out_of_time(&name)],
+            // The wrapper's refutation is in the report already.
+            _ => {}
+        }
+        let advice = wrong_port
+            .filter(|_| has_time && !self.design.is_generated())
+            .and_then(|port| self.advise(port));
+        report.lines.extend(advice.iter().map(ToString::to_string));
+        report.advice = advice.map(|advice| advice.flags);
+    }
+
+    fn advise(&self, port: Port) -> Option<Advice> {
+        let mut traces = Vec::from_iter(self.refutations.values().map(|it| it.trace.clone()));
+        traces.extend(trials(self.search.kernel.harness())?);
+        Advice::seek(&Terms::of(self.design), &traces, port)
+    }
+}

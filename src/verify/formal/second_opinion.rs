@@ -1,0 +1,146 @@
+//! A simulator's second opinion on a user's module. A proof is of the module as synthesis reads it.
+//! A short sensitivity list or a race makes a simulator run another design, and then the module
+//! is refused.
+
+use super::Property;
+use crate::check::{Mismatch, Stream, shrink};
+use crate::design::{Design, Moves};
+use crate::error::{Error, Result};
+use crate::interface::Port;
+use crate::model::Protocol;
+use crate::nim::Token;
+use crate::nim::rules::{self, Flaw};
+use crate::tools::simulator::Simulator;
+use crate::verify::cosim::{Bench, bus};
+use crate::verify::explain::{Sample, Terms, move_in};
+use rayon::prelude::*;
+use std::iter::zip;
+
+/// Tokens times bits of board, for each stream: some tenths of a second in Icarus.
+const WORK: usize = 1 << 18;
+const MOST_TOKENS: usize = 8192;
+const BUS_STEPS: u64 = 1000;
+
+/// An error unless the module's own text has the `proved` properties in a simulator too.
+/// Returns the simulator.
+pub fn seek(design: &Design, proved: &[Property]) -> Result<Simulator> {
+    if let Some(bus) = design.spec.bus() {
+        let (simulator, verdict) = in_either(|it| bus::explore(design, bus, it, BUS_STEPS, 1))?;
+        let Err(bus::Failed { cause, .. }) = verdict else { return Ok(simulator) };
+        return Err(disagreement(design, simulator, vec![cause], ""));
+    }
+    let (simulator, bench) = in_either(|simulator| Bench::build(design, simulator))?;
+    let judge = Judge { terms: Terms { moves: Moves::First, ..Terms::of(design) }, proved };
+    // Only `recovery` speaks of a stream that has left the protocol.
+    let may_stray = [false, proved.contains(&Property::Recovery)];
+    let play = |(number, may_stray): (usize, bool)| {
+        let tokens = stream(design, number as u64, may_stray);
+        // The module's own assertions may end a run that leaves the protocol.
+        let samples =
+            if may_stray { bench.simulate_until_stopped(&tokens) } else { bench.simulate(&tokens) };
+        Ok(judge.mismatch(&tokens, &samples?))
+    };
+    let found: Vec<_> = may_stray.into_par_iter().enumerate().map(play).collect::<Result<_>>()?;
+    let Some(found) = found.into_iter().flatten().next() else { return Ok(simulator) };
+    let found = shrink(found, |tokens| judge.mismatch(tokens, &bench.simulate(tokens).ok()?));
+
+    let port = Port::named(&found.difference.signal).map_or("", |port| design.own_port(port).name);
+    let name = format!("{simulator:?}").to_lowercase();
+    let lines = vec![
+        format!("on clock {}, {}", found.clock(), found.difference),
+        format!("replay it with cosim --simulator {name} {}", found.tokens_flag()),
+    ];
+    Err(disagreement(design, simulator, lines, port))
+}
+
+/// Icarus if it can, since it has `x` and obeys sensitivity lists.
+fn in_either<T>(work: impl Fn(Simulator) -> Result<T>) -> Result<(Simulator, T)> {
+    let mut outcome = Err(Error::Tool(
+        "a proof of your module needs a simulator's second opinion: apt install iverilog".into(),
+    ));
+    for simulator in [Simulator::Icarus, Simulator::Verilator] {
+        outcome = match outcome {
+            Err(_) if simulator.is_installed() => work(simulator).map(|it| (simulator, it)),
+            Err(Error::Input(cause)) => Err(Error::Tool(format!(
+                "{cause}\n  Verilator may give the second opinion that Icarus cannot: apt install \
+                 verilator g++ make"
+            ))),
+            settled => settled,
+        };
+    }
+    outcome
+}
+
+fn stream(design: &Design, number: u64, may_stray: bool) -> Vec<Token> {
+    let spec = &design.spec;
+    let decision = Stream::tokens_per_decision(spec) + design.interface.latency;
+    let length = (WORK / (spec.bits() * spec.heaps())).min(MOST_TOKENS).max(3 * decision);
+    let mut protocol = Protocol::new(spec);
+    let kept = |token: Token| {
+        protocol.step(token);
+        if may_stray || protocol.breach().is_none() {
+            return token;
+        }
+        protocol.step(Token::RESET);
+        Token::RESET
+    };
+    // A whole decision comes first, since a stream on a large board may hold no other.
+    let heaps =
+        (0..Stream::rows_per_board(spec) as u64).map(|heap| (heap + number) & spec.largest_heap());
+    let heaps = Vec::from_iter(heaps);
+    let first = spec.opening().into_iter().chain(spec.tokens_for(&heaps));
+    first.chain(Stream::new(spec, 1, number)).take(length).map(kept).collect()
+}
+
+struct Judge<'a> {
+    terms: Terms,
+    proved: &'a [Property],
+}
+
+impl Judge<'_> {
+    /// The first clock on which a proved property fails.
+    fn mismatch(&self, tokens: &[Token], samples: &[Sample]) -> Option<Mismatch> {
+        let mut clocks = zip(samples, self.terms.expected(tokens, samples)).enumerate();
+        clocks.find_map(|(clock, (sample, expected))| {
+            let (tokens, read) = (&tokens[..=clock], |port: Port| sample[port as usize]);
+            let flaw = || {
+                let (heaps, rules) = (self.terms.answered(tokens), self.terms.spec.rules());
+                move_in(sample).map(|made| rules::flaw(&heaps, rules, made))
+            };
+            let mut claimed = self.proved.iter().filter(|&&property| {
+                property != Property::Recovery
+                    && property.premises().iter().all(|&it| read(it) != Some(0))
+            });
+            claimed.find_map(|&property| {
+                let difference =
+                    self.terms.interface.first_difference(property.ports(), &expected?, read)?;
+                let is_another_right_move = match property {
+                    Property::Legal => matches!(flaw(), Some(None | Some(Flaw::Loses))),
+                    Property::Wins => flaw().is_some_and(|flaw| flaw != Some(Flaw::Loses)),
+                    _ => false,
+                };
+                (!is_another_right_move).then(|| Mismatch::new(tokens, difference))
+            })
+        })
+    }
+}
+
+fn disagreement(
+    design: &Design,
+    simulator: Simulator,
+    mut lines: Vec<String>,
+    port: &str,
+) -> Error {
+    lines.extend(design.suspects(port));
+    lines.push(
+        "other causes: a variable that is read before its block sets it, a function that reads a \
+         signal that is not its argument, an x that hardware would ignore, or a fault of the simulator's"
+            .into(),
+    );
+    Error::Input(format!(
+        "{simulator:?} and synthesis disagree about {}: it is right as synthesis reads it, and \
+         fails in {simulator:?}\n  {}",
+        design.spec.top_name(),
+        lines.join("\n  ")
+    ))
+}

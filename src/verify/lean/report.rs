@@ -1,0 +1,61 @@
+//! Lean's answer, as the report of a proof.
+
+use super::{Answer, Refutation, THEOREM};
+use crate::support::files;
+use crate::verify::report::{Report, Verdict};
+use serde_json::json;
+use std::path::Path;
+
+/// More would bury the message; the JSON has them all.
+const MOST_BITS_SHOWN: usize = 40;
+
+impl Answer {
+    /// About the module `name`, whose theorem is kept in `folder` if one is given.
+    pub fn report(self, name: &str, folder: Option<&Path>) -> Report {
+        let mut report = Report::default();
+        report.core.name = Some(name.into());
+        report.facts = json!(self).as_object().cloned().unwrap_or_default();
+        report.facts.remove("result");
+        match self {
+            Self::Proved { theorem, axioms } => {
+                let proved = format!("{theorem}\n\naxioms: {}\n\nLean proved this of {name}", axioms.join(", "));
+                let again = folder.map(|it| format!("check it again: cd {} && lake lean {THEOREM}", files::quoted(it)));
+                report.conclude(Verdict::Proved, [proved].into_iter().chain(again));
+            }
+            Self::Refuted { refutation } => report.conclude(Verdict::Refuted, account(name, refutation)),
+            Self::Unproved { cause } => report.conclude(Verdict::Unproved, [
+                format!("Lean cannot prove {name}, since {cause}"),
+                "it found no counterexample; `prove` without --lean takes more designs, and searches further".into(),
+            ]),
+            Self::Refused { cause } => report.conclude(Verdict::Refused, [
+                format!("Lean cannot read {name} as this core: {cause}"),
+                "it takes only the kind of Verilog that `gen` writes; `prove` without --lean takes any".into(),
+            ]),
+        }
+        report
+    }
+}
+
+fn account(
+    name: &str,
+    Refutation { stream, clock, expected, actual, mut high }: Refutation,
+) -> Vec<String> {
+    let mut lines = vec![
+        format!("{name} is wrong"),
+        format!("on clock {clock}"),
+        format!("expected: {expected}"),
+        format!("actual:   {actual}"),
+    ];
+    if high.len() > MOST_BITS_SHOWN {
+        high.splice(MOST_BITS_SHOWN.., ["and more, which --json lists".into()]);
+    }
+    lines.push(match &high[..] {
+        [] => format!("replay it with sim or cosim --tokens \"{stream}\""),
+        _ => format!(
+            "after --tokens \"{stream}\"\n  a simulation may not show it: just these register \
+             bits begin as 1\n    {}",
+            high.join(", ")
+        ),
+    });
+    lines
+}
