@@ -1,6 +1,8 @@
 //! The game around a core, on one board: all the sources of a bitstream.
 
 mod parts;
+#[cfg(test)]
+mod tests;
 mod top;
 
 use super::board::Board;

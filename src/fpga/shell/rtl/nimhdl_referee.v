@@ -1,6 +1,8 @@
 // Holds the position and applies the rules. It has no strategy: after every move it streams the
 // position to the core, which says whether any stone is left and, on the machine's turn, what to
 // play. The core's move must be as legal as the user's.
+//
+// nimhdl's tests prove it against sim/formal/referee.v.
 
 `default_nettype none
 
@@ -60,12 +62,13 @@ module nimhdl_referee #(
     reg                 second_pass = 1'b0;
     reg                 started = 1'b0;
     reg                 over = 1'b0;
-    reg                 machine_moved;    // last
+    reg                 machine_moved;    // the last move was the machine's
 
     assign you_win      = over && machine_moved == MISERE[0];
     assign machine_wins = over && machine_moved != MISERE[0];
 
-    // Three positions share the RAM, so that a refused `new` has changed nothing.
+    // The RAM holds three positions. A typed one is a draft until its whole line is accepted, so
+    // a refused `new` changes nothing.
     (* ram_style = "block" *)
     reg [B-1:0] heaps [0:(3 << HEAP_BITS) - 1];
     integer i;
@@ -76,7 +79,8 @@ module nimhdl_referee #(
     wire [HEAP_BITS-1:0] at        = state == IDLE ? view : walking ? scan : heap;
     wire [1:0]           source    = state != COPY ? LIVE : restarting ? BUILT_IN : DRAFT;
 
-    // A copy takes no stones; `rest` is also how many a move to `amount` takes.
+    // One subtractor has three jobs. COPY subtracts 0, and APPLY the stones taken. In MEASURE,
+    // `amount` is the size that the core wants to leave, so `rest` is how many stones it takes.
     wire [B:0] rest     = {1'b0, size} - {1'b0, amount};
     wire       legal    = amount != 0 && !rest[B];
     wire       left_out = state == COPY && !restarting && {1'b0, scan} >= draft_count;
@@ -92,7 +96,8 @@ module nimhdl_referee #(
     assign tok_row = state == ROWS && fetched;
     assign tok_sep = state == SEPARATE;
 
-    // A wary referee sees for itself whether stones are left, and listens for 64 clocks only.
+    // A wary referee does not trust the core. It sees for itself whether stones are left, and
+    // gives up on an answer 65 clocks after the last separator.
     reg       has_stones;
     reg [6:0] waited;
     always @(posedge clk) begin
