@@ -104,7 +104,7 @@ fn reported(program: &Program, outcome: Outcome, core: &str) -> Result<String> {
             "{name} wrote the bitstream, but the FPGA did not start (CDONE is low): check that \
              --board is this board, and that its jumpers let the FPGA read its flash"
         ))),
-        Outcome::Idle => Err(Error::Input(format!(
+        Outcome::Usage => Err(Error::Input(format!(
             "{name} only printed its usage, and wrote nothing: check the arguments after --"
         ))),
         Outcome::Failed(line) => Err(programmer::failed(program, &line)),

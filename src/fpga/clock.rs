@@ -1,4 +1,4 @@
-//! A board's clock, and the times that the shell counts out from it.
+//! A board's clock, and the intervals that the shell derives from it.
 
 use crate::game::BAUD;
 use serde::{Deserialize, Serialize};
@@ -9,14 +9,14 @@ use std::fmt;
 #[serde(try_from = "f64")]
 pub struct Clock(f64);
 
-/// A frame survives about 4.5% between the two ends, and most of that is left to the host.
+/// A UART tolerates rates that differ by about 4.5%. Most of that margin is left to the host.
 const MOST_BAUD_ERROR: f64 = 0.01;
 
 impl TryFrom<f64> for Clock {
     type Error = String;
 
     fn try_from(mhz: f64) -> Result<Self, String> {
-        // Below, the UART cannot find the middle of a bit.
+        // Below 3 MHz, the UART cannot find the middle of a bit.
         if !(3.0..=100.0).contains(&mhz) {
             return Err(format!("the clock is {mhz} MHz: give it in MHz, from 3 to 100"));
         }
@@ -62,8 +62,8 @@ impl Clock {
         self.exactly_per_bit().round() as u64
     }
 
-    /// The clocks that last at least this long.
-    pub fn within(self, microseconds: f64) -> u64 {
+    /// The fewest clocks that last this long.
+    pub fn clocks_in(self, microseconds: f64) -> u64 {
         (self.0 * microseconds).ceil() as u64
     }
 }

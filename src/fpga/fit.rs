@@ -7,7 +7,7 @@ use crate::design::Design;
 use crate::error::{Error, Result};
 use crate::spec::{Spec, Style, Variant};
 
-/// B and N for a board of which nothing else is asked.
+/// The default B and N for a board.
 pub fn usual_size(board: &Board) -> (usize, usize) {
     // Certified boardstore (8, 16) is too large for 1,280 cells, and slow on an iCE40 UP5K.
     let is_quick_enough = !ice40::is_on(board) || board.game_clock().mhz() <= 12.0;
@@ -61,7 +61,7 @@ pub fn explain(
     Error::Failed(message)
 }
 
-/// What is left to try, for a core that is too slow or too crowded.
+/// The flags to try, for a core that is too slow or too crowded.
 pub fn way_out(core: &Design) -> String {
     let (spec, is_ours) = (&core.spec, core.is_generated());
     let ways = [

@@ -15,8 +15,8 @@ use std::time::{Duration, Instant};
 /// reset has ended, and dfu-util reports that as an error.
 const DFU_RESET: &str = "Resetting USB to switch back";
 
-/// The arguments that load `bitstream`, with the user's `extra` ones. None picks a device by its
-/// USB description, which differs between batches of one board.
+/// The arguments that load `bitstream`, with the user's `extra` ones. They never select a device
+/// by its USB description, because that differs between batches of one board.
 pub fn arguments(
     programmer: Programmer,
     board: &Board,
@@ -81,8 +81,8 @@ pub enum Outcome {
     Unclear,
     /// It wrote the bitstream, and the FPGA did not start.
     NotStarted,
-    /// It printed its usage.
-    Idle,
+    /// It only printed its usage.
+    Usage,
     /// The line that reports a failure.
     Failed(String),
 }
@@ -97,7 +97,7 @@ impl Outcome {
         let lines = || said.split(['\r', '\n']).filter(|line| !is_flag(line)).map(str::trim);
         let has = |start: &str| lines().any(|line| line.starts_with(start));
         if has("Usage:") || has("usage:") {
-            return Self::Idle;
+            return Self::Usage;
         }
         // `started` is the last level reported for the pin CDONE, which a configured FPGA drives high.
         let (wrote, started) = match programmer {
@@ -118,13 +118,13 @@ impl Outcome {
             Programmer::DfuUtil => (has("Download done."), None),
             Programmer::Tinyprog => (has("Success!"), None),
         };
-        let is_complaint = |line: &&str| {
+        let reports_failure = |line: &&str| {
             // That is how dfu-util says that all is well.
             let line = line.to_lowercase().replace("no error condition", "");
             let mut words = line.split([' ', '.', '!', ':', '\x1b']).map(without_colour);
             words.any(|word| ["fail", "failed", "failure", "error", "aborting"].contains(&word))
         };
-        match (wrote, started, lines().find(is_complaint)) {
+        match (wrote, started, lines().find(reports_failure)) {
             (true, Some(false), _) => Self::NotStarted,
             (.., Some(line)) => Self::Failed(line.escape_debug().to_string()),
             (true, Some(true), _) => Self::Started,
@@ -139,7 +139,7 @@ fn without_colour(word: &str) -> &str {
     word.strip_prefix('[').and_then(|rest| rest.split_once('m')).map_or(word, |(_, plain)| plain)
 }
 
-/// Runs it in the working folder, with all that it prints passed on to standard error.
+/// Runs a programmer, and copies all that it prints to standard error.
 /// Returns that output, unless the exit status shows a failure.
 pub fn run(program: &Program, arguments: &[OsString], limit: Duration) -> Result<String> {
     let started = Instant::now();
@@ -197,7 +197,7 @@ mod tests {
             (Iceprog, iceprog, "cdone: high\nBye.\n", Started),
             (Iceprog, iceprog, "cdone: low\nBye.\n", NotStarted),
             (Iceprog, "init..\ncdone: high\nreading..\n", "cdone: high\nBye.\n", Unclear),
-            (Iceprog, "Simple programming tool\n", "Usage: iceprog [-b|-n|-c] <input file>", Idle),
+            (Iceprog, "Simple programming tool\n", "Usage: iceprog [-b|-n|-c] <input file>", Usage),
             (Iceprog, "", "", Unclear),
             (Icesprog, icesprog, "done\n", Written),
             (

@@ -16,22 +16,22 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(3);
 const POLL: Duration = Duration::from_millis(10);
 /// The echo of the longest line and its answer take about 4 kB.
 const MOST_BYTES: usize = 16 * 1024;
-/// No board takes more, and it is silent while the rest of such a line goes by.
+/// No board takes a longer line. It stops echoing at this length, which would look like silence.
 const LONGEST_LINE: usize = 2048;
 const LONGEST_EXCHANGE: Duration = Duration::from_secs(30);
 
 pub struct Client {
     path: String,
     port: Box<dyn SerialPort>,
-    _reservation: Option<File>,
+    _lock: Option<File>,
     unread: String,
 }
 
-/// Keeps a second game off the port, until it is dropped. A port that cannot be opened needs none.
+/// Locks the port against a second nimhdl, until the file is dropped.
 ///
-/// The crate's own lock, which picocom heeds, is either shared or outlives a holder that is killed.
+/// serialport's own lock will not do: it is either shared, or stays after its holder is killed.
 #[cfg(target_os = "linux")]
-fn reserve(path: &str) -> Result<Option<File>> {
+fn lock(path: &str) -> Result<Option<File>> {
     use rustix::fs::{FlockOperation, Mode, OFlags, fcntl_lock, open};
 
     let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::NONBLOCK | OFlags::CLOEXEC;
@@ -41,7 +41,7 @@ fn reserve(path: &str) -> Result<Option<File>> {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn reserve(_: &str) -> Result<Option<File>> {
+fn lock(_: &str) -> Result<Option<File>> {
     Ok(None)
 }
 
@@ -60,7 +60,7 @@ fn in_use(path: &str) -> Error {
 impl Client {
     /// Opens the port, and leaves the board at a fresh prompt with its game untouched.
     pub fn open(path: &str) -> Result<Self> {
-        let _reservation = reserve(path)?;
+        let _lock = lock(path)?;
         let settings = serialport::new(path, baud_rate(path)).preserve_dtr_on_open();
         // A pseudo-terminal stays locked if an exclusive user is killed. Windows shares no port.
         #[cfg(unix)]
@@ -77,8 +77,9 @@ impl Client {
                 }
             )),
         })?;
-        let mut client = Self { path: path.into(), port, _reservation, unread: String::new() };
-        // This spoils any half-typed line, and no earlier echo in the buffers looks like it.
+        let mut client = Self { path: path.into(), port, _lock, unread: String::new() };
+        // The `#` makes the board refuse any half-typed line. The random number tells this line's
+        // echo from old ones that are still in the buffers.
         client.answer(&format!("#{}", fastrand::u16(..)))?;
         Ok(client)
     }
@@ -108,10 +109,10 @@ impl Client {
         self.port.write_all(format!("{line}\r").as_bytes()).map_err(|cause| self.lost(&cause))?;
         self.port.set_timeout(POLL).map_err(|cause| self.lost(&cause.into()))?;
 
-        let (started, mut heard) = (Instant::now(), Instant::now());
-        while heard.elapsed() < LONGEST_SILENCE && started.elapsed() < LONGEST_EXCHANGE {
-            if self.listen()? {
-                heard = Instant::now();
+        let (started, mut last_byte) = (Instant::now(), Instant::now());
+        while last_byte.elapsed() < LONGEST_SILENCE && started.elapsed() < LONGEST_EXCHANGE {
+            if self.receive()? {
+                last_byte = Instant::now();
             }
             while let Some((echo, answer)) = self.next_reply() {
                 // A long line is echoed only in part, and a button may cut the echo in two.
@@ -127,12 +128,12 @@ impl Client {
 
     /// An answer that nobody here asked for: the board's buttons were used.
     pub fn news(&mut self) -> Result<Option<Answer>> {
-        self.listen()?;
+        self.receive()?;
         Ok(self.next_reply().map(|(_, answer)| answer))
     }
 
-    /// Whether anything arrived.
-    fn listen(&mut self) -> Result<bool> {
+    /// Reads from the port, and returns whether anything arrived.
+    fn receive(&mut self) -> Result<bool> {
         let mut bytes = [0; 4096];
         match self.port.read(&mut bytes) {
             Ok(0) => Err(self.lost(&ErrorKind::UnexpectedEof.into())),
@@ -150,10 +151,10 @@ impl Client {
 
     /// The echo and the answer before the first prompt.
     fn next_reply(&mut self) -> Option<(String, Answer)> {
-        // The board's text is shown on a terminal, which must not obey it.
-        let harmless = |line: &str| line.chars().map(as_echoed).collect::<String>();
+        // The board's text is shown on a terminal, so escape sequences must not get through.
+        let printable = |line: &str| line.chars().map(as_echoed).collect::<String>();
         let (reply, rest) = self.unread.split_once(PROMPT)?;
-        let lines: Vec<_> = reply.split("\r\n").map(harmless).collect();
+        let lines: Vec<_> = reply.split("\r\n").map(printable).collect();
         let answer = Answer::read(&Vec::from_iter(lines[1..].iter().map(String::as_str)));
         self.unread = rest.into();
         Some((lines[0].clone(), answer))
@@ -175,6 +176,7 @@ impl Client {
     }
 }
 
+/// A character as the board echoes it.
 fn as_echoed(typed: char) -> char {
     match typed {
         '\t' => ' ',

@@ -57,7 +57,7 @@ impl TryFrom<String> for Label {
     }
 }
 
-/// A name that is given to a programmer, and that it cannot take for an option or a path.
+/// A name to pass to a programmer. It cannot be mistaken for an option or a path.
 #[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Word(String);
@@ -179,9 +179,9 @@ pub enum Role {
     Alive,
     YouWin,
     MachineWins,
-    /// Of the chosen heap's number.
+    /// One bit of the chosen heap's number.
     HeapBit(u8),
-    /// Of the stones left in it.
+    /// One bit of the number of stones left in it.
     SizeBit(u8),
 }
 

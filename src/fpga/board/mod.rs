@@ -22,7 +22,7 @@ const BUILT_IN: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/boards.rs"
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Board {
-    /// The file's, without its extension.
+    /// The name of its file, without the extension.
     #[serde(skip)]
     pub name: String,
     pub title: Option<Label>,
@@ -95,7 +95,7 @@ pub struct Led {
     pub pin: Pin,
     #[serde(default)]
     pub active: Active,
-    /// With none it is held dark, since an unused pin's pull-up would make it glow.
+    /// If this is empty the LED is driven dark, since an unused pin's pull-up would make it glow.
     #[serde(default)]
     pub shows: Vec<Role>,
 }
@@ -193,7 +193,7 @@ impl Board {
         })
     }
 
-    /// A built-in board's file.
+    /// The text of its file, if it is a built-in board.
     pub fn source(&self) -> Option<&'static str> {
         let same = |(name, text): &(&str, &str)| Self::parse(name, text).as_ref() == Ok(self);
         BUILT_IN.iter().copied().find(same).map(|(_, text)| text)
@@ -232,7 +232,7 @@ impl Board {
         Ok(Self { name: name.into(), ..board })
     }
 
-    /// The first is the usual one.
+    /// The first is the default.
     pub fn programmers(&self) -> &[Programmer] {
         self.programmers.as_deref().unwrap_or(std::slice::from_ref(&self.device.family.programmer))
     }

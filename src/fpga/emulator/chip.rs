@@ -9,7 +9,7 @@ use serde_json::json;
 use std::io::{self, BufRead, BufReader, Lines, Write};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
 
-/// So few that neither pipe fills while the other end is writing too.
+/// Small enough that neither pipe fills up, which would deadlock the two processes.
 const STEPS_AT_ONCE: usize = 1000;
 
 pub struct Chip {
@@ -22,7 +22,7 @@ pub struct Chip {
     pub(super) outputs: u64,
 }
 
-/// The inputs but for the clock, and the outputs, in the order of their bits.
+/// The names of the inputs and of the outputs, in bit order. The clock is left out.
 pub(super) fn ports(board: &Board) -> [Vec<String>; 2] {
     let mut wires = board.wires();
     wires.retain(|wire| wire.usage != PinUse::Clock);
@@ -68,7 +68,7 @@ impl Chip {
         Ok(Self { _process: process, steps, changes, clocks: 0, inputs, outputs: 1 })
     }
 
-    /// Since configuration.
+    /// How many clocks have run since configuration.
     pub fn clocks(&self) -> u64 {
         self.clocks
     }

@@ -17,7 +17,7 @@ use std::path::Path;
 
 pub struct VirtualBoard {
     chip: Chip,
-    /// Of the host, whose rate is the nominal one and not the board's rounded one.
+    /// The host's bit time. It is the exact one, while the board rounds its own to whole clocks.
     clocks_per_bit: f64,
     /// The clock of the start bit being received, and the bits sampled since.
     frame: Option<(u64, Vec<bool>)>,
@@ -26,7 +26,7 @@ pub struct VirtualBoard {
 }
 
 impl VirtualBoard {
-    /// The board just after configuration with the build in `folder`. `announce` hears of each step.
+    /// The board just after configuration with the build in `folder`. `announce` reports progress.
     pub fn load(board: &Board, folder: &Path, announce: &dyn Fn(&str)) -> Result<Self> {
         let (verilator, workspace) = (Verilator::find()?, Workspace::temporary()?);
         let sources = match board.device.open_tools()?.emulation {

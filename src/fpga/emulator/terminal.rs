@@ -11,8 +11,8 @@ use std::time::Duration;
 /// The bytes, or idle byte times, that are simulated between two looks at the terminal.
 const SLICE: usize = 8;
 /// After this many silent slices, 20 ms, nothing more happens until the user types.
-const SLICES_TO_REST: usize = 30;
-const REST: Duration = Duration::from_secs(60);
+const SLICES_UNTIL_IDLE: usize = 30;
+const IDLE_WAIT: Duration = Duration::from_secs(60);
 
 pub struct Terminal {
     ours: TTYPort,
@@ -20,32 +20,32 @@ pub struct Terminal {
     theirs: TTYPort,
 }
 
-fn broke(cause: impl Display) -> Error {
+fn failed(cause: impl Display) -> Error {
     Error::Tool(format!("the pseudo-terminal failed: {cause}"))
 }
 
 impl Terminal {
     pub fn open() -> Result<Self> {
-        let (ours, theirs) = TTYPort::pair().map_err(broke)?;
+        let (ours, theirs) = TTYPort::pair().map_err(failed)?;
         Ok(Self { ours, theirs })
     }
 
-    /// For other programs to open.
+    /// The path that a terminal program opens.
     pub fn path(&self) -> String {
         self.theirs.name().unwrap_or_default()
     }
 
     pub fn serve(&mut self, board: &mut VirtualBoard) -> Result<Infallible> {
-        // A program that is quick to type would otherwise talk into the power-on reset.
+        // Let the power-on reset end first, or the first bytes typed would be lost.
         board.wait(SLICE)?;
         let mut silent = 0;
         loop {
             let mut typed = [0; SLICE];
-            let patience = if silent < SLICES_TO_REST { Duration::ZERO } else { REST };
-            self.ours.set_timeout(patience).map_err(broke)?;
+            let patience = if silent < SLICES_UNTIL_IDLE { Duration::ZERO } else { IDLE_WAIT };
+            self.ours.set_timeout(patience).map_err(failed)?;
             let count = match self.ours.read(&mut typed) {
                 Err(cause) if cause.kind() == ErrorKind::TimedOut => 0,
-                read => read.map_err(broke)?,
+                read => read.map_err(failed)?,
             };
             match count {
                 0 => board.wait(SLICE)?,
@@ -55,9 +55,9 @@ impl Terminal {
             silent = if count + sent.len() == 0 { silent + 1 } else { 0 };
 
             // As on a wire, what nobody reads is lost.
-            self.ours.set_timeout(Duration::ZERO).map_err(broke)?;
+            self.ours.set_timeout(Duration::ZERO).map_err(failed)?;
             match self.ours.write_all(&sent) {
-                Err(cause) if cause.kind() != ErrorKind::TimedOut => return Err(broke(cause)),
+                Err(cause) if cause.kind() != ErrorKind::TimedOut => return Err(failed(cause)),
                 _ => {}
             }
         }

@@ -1,4 +1,4 @@
-//! AMD Artix-7, for which nimhdl writes the input of Vivado and runs nothing.
+//! AMD Artix-7, for which nimhdl only writes Vivado's input files.
 
 use super::{Family, Part, Toolchain, VendorTool};
 use crate::fpga::board::{Active, Board, PinUse, Programmer, Wire};
@@ -21,7 +21,7 @@ pub static FAMILY: Family = Family {
     ],
     constraint_file: "nimhdl_top.xdc",
     constraints,
-    // No tool is asked, so only the form of a name can be checked.
+    // Vivado is not run, so only the form of a pin's name can be checked.
     pin_problem: |_, wire| {
         let is_bare_number = wire.pin.as_str().starts_with(char::is_numeric);
         is_bare_number.then(|| format!("is no ball of a grid: name {}'s like \"W5\"", wire.port))

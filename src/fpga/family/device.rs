@@ -67,7 +67,7 @@ impl<'de> Deserialize<'de> for Device {
     }
 }
 
-/// A flag chooses among those that nimhdl can place.
+/// `--device` offers only the devices that have open tools.
 impl clap::ValueEnum for Device {
     fn value_variants<'a>() -> &'a [Self] {
         static PLACEABLE: LazyLock<Vec<Device>> =

@@ -28,7 +28,7 @@ pub static FAMILY: Family = Family {
         library: "+/ecp5/cells_sim.v",
         synthesis: |_| "synth_ecp5",
         nextpnr: Tool::NEXTPNR_ECP5,
-        // What meets timing at the slowest grade meets it at all.
+        // A design that meets timing at the slowest speed grade meets it at every grade.
         target: |device, package| {
             format!("--{} --package {} --speed 6", device.part.code, package.to_uppercase())
         },
@@ -91,7 +91,7 @@ fn model(cell: &Cell) -> Option<String> {
     }
 }
 
-/// An input, behind the multiplexer that may invert it or tie it off. An open one is high.
+/// An input, behind the multiplexer that may invert it or tie it off. An unconnected one is high.
 fn input(cell: &Cell, port: &str) -> String {
     match cell.text(&format!("{port}MUX")) {
         "0" => "1'b0".into(),
@@ -166,7 +166,7 @@ fn ram(cell: &Cell) -> Option<String> {
     let clocked = ["A", "B"].into_iter().filter(|side| cell.net(&format!("CLK{side}")).is_some());
     let ports: Vec<_> = clocked.map(port).collect::<Option<_>>()?;
 
-    // Each row holds 18 bits in every 20, and a narrow port skips each ninth of those.
+    // INITVAL pads each 18-bit word to 20 bits. A port narrower than 9 also skips the parity bits.
     let is_narrow = ports.first()?.width < 9;
     let is_used = |at: usize| at % 20 < 18 && !(is_narrow && at % 20 % 9 == 8);
     let bits = (0..64).flat_map(|row| cell.bits(&format!("INITVAL_{row:02X}"), 320));

@@ -61,12 +61,12 @@ pub static FAMILY: Family = Family {
 };
 
 // From Apicula's pinouts of the two QN88 packages.
-/// Those with no part in configuration. The first reaches the clock network.
+/// The pins that play no part in configuration. The first can drive the clock network.
 const PLAIN_PINS: [u8; 48] = [
     10, 11, 13, 15, 16, 17, 18, 19, 20, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39,
     40, 41, 42, 48, 49, 51, 63, 69, 70, 71, 72, 73, 74, 75, 76, 77, 79, 80, 81, 82, 83, 84, 85, 86,
 ];
-/// Those by which it reads a flash, and which the packer can free afterwards.
+/// The pins of the configuration flash. The packer can release them for other uses.
 const FLASH_PINS: [&str; 5] = ["57", "59", "60", "61", "62"];
 
 fn is_arora(device: Device) -> bool {
@@ -109,7 +109,8 @@ fn packing(board: &Board, routed: &str, bitstream: &str) -> String {
     format!("-d {}{freeing} -o {bitstream} {routed}", die(board.device))
 }
 
-/// It is text, a command to a line: the sync word, and near the end the one that starts the FPGA.
+/// A .fs file is text, with one command on each line. A whole one has the sync word and, near its
+/// end, the command that starts the FPGA.
 fn is_whole(bits: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bits);
     text.lines().any(|line| line == "1010010111000011")
@@ -134,7 +135,8 @@ fn model(cell: &Cell) -> Option<String> {
     }
 }
 
-/// `letters` follow DFF in its name: N for a falling edge, one for its reset, E for an enable.
+/// `letters` follow DFF in the cell's name: N for a falling edge, R or S for a synchronous reset or
+/// set, C or P for an asynchronous one, and E for an enable.
 fn flip_flop(cell: &Cell, letters: &str) -> Option<String> {
     let edge = if letters.starts_with('N') { "!" } else { "" };
     let flip_flop = FlipFlop {
@@ -148,7 +150,7 @@ fn flip_flop(cell: &Cell, letters: &str) -> Option<String> {
     Some(flip_flop.verilog(cell))
 }
 
-/// Each of the `sides` is a letter in the names of its pins, and a digit in those of its settings.
+/// For each port, `sides` has the letter in its pins' names and the digit in its parameters' names.
 fn ram(cell: &Cell, sides: &[(&str, &str)]) -> Option<String> {
     let port = |&(side, digit): &(&str, &str)| {
         let pin = |name: &str| cell.net(&format!("{name}{side}"));

@@ -54,11 +54,11 @@ pub static FAMILY: Family = Family {
 };
 
 pub const LIBRARY: &str = "+/ice40/cells_sim.v";
-/// A bitstream as text, and as Verilog.
+/// The files that hold a bitstream as IceStorm's text, and as Verilog.
 pub const UNPACKED: &str = "chip.asc";
 pub const DECOMPILED: &str = "chip.v";
 
-// Those that IceStorm has for each die.
+// The packages that IceStorm knows for each die.
 const PACKAGES_1K: &[&str] = &[
     "cb81", "cb121", "cb132", "cm36", "cm49", "cm81", "cm121", "qn84", "swg16tr", "tq144", "vq100",
 ];
@@ -148,7 +148,8 @@ impl Decompiler {
         workspace: &'a Workspace,
     ) -> Outcome<'a> {
         const LOG: &str = "icebox_vlog.log";
-        // From the board and not from the build, so that a design on the wrong pins does not work.
+        // The pins' names come from the board's file and not from the build, so that a design on
+        // the wrong pins fails.
         let pins = board.pins();
         let constraints = pins.iter().map(|(port, pin)| format!("set_io {port} {pin}\n"));
         workspace.write("chip.pcf", String::from_iter(constraints))?;
@@ -157,14 +158,14 @@ impl Decompiler {
         let outcome = job.making(&[LOG]).finish()?;
         if outcome.is_ok() {
             let is_port = |name: &str| pins.contains_key(name);
-            workspace.write(DECOMPILED, mend(&workspace.read(LOG)?, is_port))?;
+            workspace.write(DECOMPILED, without_duplicate_ports(&workspace.read(LOG)?, is_port))?;
         }
         Ok(outcome)
     }
 }
 
 /// icebox_vlog declares each port in the module's header and again in its body.
-fn mend(verilog: &str, is_port: impl Fn(&str) -> bool) -> String {
+fn without_duplicate_ports(verilog: &str, is_port: impl Fn(&str) -> bool) -> String {
     let mut lines = Vec::new();
     let mut registers = Vec::new();
     for line in verilog.lines().skip_while(|line| !line.starts_with("module ")) {

@@ -1,4 +1,4 @@
-//! The kinds of FPGA. Each has one file, with all that is particular to it.
+//! The FPGA families. Each has one file, which holds everything specific to it.
 
 mod artix7;
 mod device;
@@ -20,7 +20,7 @@ static FAMILIES: [&Family; 4] = [&ice40::FAMILY, &ecp5::FAMILY, &gowin::FAMILY, 
 pub struct Family {
     pub name: &'static str,
     parts: &'static [Part],
-    /// A faster oscillator is halved until it is not.
+    /// A faster oscillator is halved until it is at most this fast.
     pub fastest_game_mhz: f64,
     /// The cell, from `I` to `O`, that takes a halved clock to the clock network. Without that
     /// network's low skew, hold times fail. `None` where nextpnr adds one itself.
@@ -30,9 +30,9 @@ pub struct Family {
     pub reserved_prefixes: &'static [&'static str],
     pub constraint_file: &'static str,
     pub constraints: fn(&Board) -> String,
-    /// Why a pin cannot do its job, to follow "pin 40 ".
+    /// Why a pin cannot be used as the board asks. The text completes a sentence like "pin 40 …".
     pub pin_problem: fn(&Board, &Wire) -> Option<String>,
-    /// For a board file that names none.
+    /// The default, for a board file that names no programmer.
     pub programmer: Programmer,
     pub bitstream: &'static str,
     pub toolchain: Toolchain,
@@ -40,11 +40,11 @@ pub struct Family {
 
 pub struct Part {
     pub name: &'static str,
-    /// What the family's tools call it.
+    /// Its name in the family's tools.
     code: &'static str,
     pub logic_cells: usize,
     pub packages: &'static [&'static str],
-    /// The package in which `synth` places a core, and the pins that it may use there.
+    /// The package in which `synth` places a core, and how many pins it may use there.
     pub bench: (&'static str, usize),
 }
 
@@ -56,41 +56,41 @@ pub enum Toolchain {
 
 pub struct OpenTools {
     pub yosys: Tool,
-    /// The device's cells, in Yosys's own folder.
+    /// The Verilog models of the family's cells, in Yosys's data folder.
     pub library: &'static str,
     /// Yosys's command, without its top module.
     pub synthesis: fn(Device) -> &'static str,
     pub nextpnr: Tool,
     /// nextpnr's options for a device in a package.
     pub target: fn(Device, &str) -> String,
-    /// What comes before the constraint file's name.
+    /// nextpnr's option for the constraint file, up to the file's name.
     pub constraint_option: &'static str,
-    /// Constraints that put these ports anywhere, if nextpnr will not choose pins itself.
+    /// Constraints that give each port some pin, where nextpnr does not choose pins itself.
     pub any_pins: Option<fn(&[String]) -> String>,
-    /// The option and the file by which nextpnr writes for the packer, unless the packer reads
-    /// the routed netlist.
+    /// nextpnr's option and file name for the packer's input. `None` if the packer reads the routed
+    /// netlist.
     pub layout: Option<(&'static str, &'static str)>,
     pub vocabulary: Vocabulary,
     pub packer: Tool,
-    /// Its arguments, from an input to an output.
+    /// The packer's arguments, given the names of its input and its output.
     pub packing: fn(&Board, &str, &str) -> String,
     /// Whether a file begins and ends as a bitstream does.
     pub is_whole: fn(&[u8]) -> bool,
     pub emulation: Emulation,
 }
 
-/// From a finished build to Verilog that can be simulated.
+/// How `emulate` gets Verilog from a finished build.
 pub enum Emulation {
-    /// Writes the bitstream's top module, and returns Verilator's arguments for it.
+    /// Decompiles the bitstream, and returns Verilator's arguments for the result.
     Bitstream(fn(&Board, &Path, &Workspace) -> Result<Vec<String>>),
-    /// What each cell of the routed netlist does, if that is known.
+    /// Gives the Verilog for one cell of the routed netlist, or `None` if there is no model of it.
     RoutedNetlist(fn(&Cell) -> Option<String>),
 }
 
 pub struct VendorTool {
     pub name: &'static str,
     pub script_file: &'static str,
-    /// For a board and its Verilog files.
+    /// The script's text, for a board and the names of its Verilog files.
     pub script: fn(&Board, &[String]) -> String,
     /// The shell command that runs it.
     pub command: &'static str,

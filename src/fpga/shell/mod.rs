@@ -93,7 +93,7 @@ impl Shell {
         self.buttons
     }
 
-    /// Room for a `new` with N full heaps, each after a comma and a space.
+    /// The address width of the line buffer. It holds a `new` with N full heaps, each after ", ".
     fn line_bits(&self) -> u32 {
         let heap = ", ".len() + self.spec.largest_heap().to_string().len();
         (self.spec.heaps() * heap + "new".len()).max(64).ilog2() + 1
@@ -112,7 +112,7 @@ impl Shell {
         sources
     }
 
-    /// The names of those that a tool is given to read.
+    /// The Verilog files to name on a tool's command line. Included files are left out.
     pub fn verilog_files(core: &Design) -> Vec<String> {
         let mut names = vec![format!("{TOP}.v")];
         names.extend(core.sources.iter().map(|(name, _)| name.clone()));

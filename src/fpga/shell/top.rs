@@ -47,7 +47,7 @@ pub fn verilog(shell: &Shell, core: &Design) -> String {
         "halvings": board.halvings(),
         "clock_buffer": board.device.family.clock_buffer,
         "game_clock": board.game_clock().to_string(),
-        "tick_bits": board.game_clock().within(1000.0).next_power_of_two().ilog2(),
+        "tick_bits": board.game_clock().clocks_in(1000.0).next_power_of_two().ilog2(),
         "passes": spec.passes(),
         "misere": u8::from(spec.rules() == Rules::Misere),
         "wary": u8::from(!core.is_generated()),

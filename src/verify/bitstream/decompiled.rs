@@ -7,7 +7,7 @@ use crate::fpga::family::ice40::{DECOMPILED, Decompiler, UNPACKED};
 use crate::fpga::routed::Netlist;
 use crate::tools::{Tool, Workspace};
 
-/// Writes `DECOMPILED`, or says why no build for this board could be these bits.
+/// Writes `DECOMPILED`. Returns a fault, if the settings alone show that the bitstream is wrong.
 pub fn decompile(
     board: &Board,
     placed: &Netlist,
@@ -58,7 +58,7 @@ fn lacks_a_column_buffer(workspace: &Workspace) -> Result<bool> {
     }
 }
 
-/// They are in column 3 of an I/O tile's rows 6 and 9.
+/// The input enables are in column 3 of an I/O tile's rows 6 and 9.
 fn with_input_enables_inverted(unpacked: &str) -> String {
     let mut lines = Vec::from_iter(unpacked.lines().map(String::from));
     let tiles = unpacked.lines().enumerate().filter(|(_, line)| line.starts_with(".io_tile"));

@@ -1,4 +1,4 @@
-//! Which block RAM of a bitstream is which of the Verilog.
+//! Pairs each block RAM of the Verilog with one of the bitstream.
 //!
 //! Any one-to-one pairing of equal RAMs is sound. A wrong one only makes the proof fail.
 
@@ -6,7 +6,7 @@ use super::circuit::Settings;
 use crate::fpga::routed::Netlist;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Each takes ABC some seconds.
+/// ABC takes some seconds for each guessed pairing.
 const MOST_GUESSES: usize = 120;
 
 type Rams = BTreeMap<String, Settings>;
@@ -16,7 +16,7 @@ type Pairing = Vec<(String, String)>;
 pub enum Pairings {
     /// This RAM has no equal on the other side.
     None(String),
-    /// They lie where the build put them.
+    /// The RAMs are where the build placed them.
     AsPlaced(Pairing),
     /// The bitstream was placed some other way.
     Guessed(Vec<Pairing>),

@@ -2,30 +2,30 @@
 
 use rust_hdl::prelude::*;
 
-/// Believes a change once it has lasted for seven ticks without a bounce.
+/// Accepts a change once it has lasted for seven ticks without a bounce.
 #[derive(LogicBlock, Default)]
 pub struct Debouncer {
     pub clock: Signal<In, Clock>,
     pub tick: Signal<In, Bit>,
     pub contact: Signal<In, Bit>,
     pub pressed: Signal<Out, Bit>,
-    unsettled: DFF<Bit>,
+    metastable: DFF<Bit>,
     level: DFF<Bit>,
-    believed: DFF<Bit>,
+    debounced: DFF<Bit>,
     ticks: DFF<Bits<3>>,
 }
 
 impl Logic for Debouncer {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, unsettled, level, believed, ticks);
-        self.unsettled.d.next = self.contact.val();
-        self.level.d.next = self.unsettled.q.val();
+        dff_setup!(self, clock, metastable, level, debounced, ticks);
+        self.metastable.d.next = self.contact.val();
+        self.level.d.next = self.metastable.q.val();
         self.pressed.next = false;
-        if self.level.q.val() == self.believed.q.val() {
+        if self.level.q.val() == self.debounced.q.val() {
             self.ticks.d.next = 0.into();
         } else if self.ticks.q.val().all() {
-            self.believed.d.next = self.level.q.val();
+            self.debounced.d.next = self.level.q.val();
             self.pressed.next = self.level.q.val();
             self.ticks.d.next = 0.into();
         } else if self.tick.val() {

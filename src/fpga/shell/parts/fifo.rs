@@ -2,8 +2,8 @@
 
 use rust_hdl::prelude::*;
 
-/// Holds 511 bytes. Once it has had to drop one it drops all, until `resume`: what it holds is
-/// then exactly what came before the gap.
+/// Holds 511 bytes. After an overflow it drops every byte until `resume`. So the stream has one gap,
+/// and the queue holds exactly the bytes that came before it.
 #[derive(LogicBlock, Default)]
 pub struct Fifo {
     pub clock: Signal<In, Clock>,

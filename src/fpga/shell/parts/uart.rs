@@ -18,7 +18,7 @@ pub struct Receiver {
     pub data: Signal<Out, Bits<8>>,
     /// With `valid`: the stop bit was missing.
     pub garbled: Signal<Out, Bit>,
-    unsettled: DFF<Bit>,
+    metastable: DFF<Bit>,
     level: DFF<Bit>,
     was_high: DFF<Bit>,
     busy: DFF<Bit>,
@@ -40,7 +40,7 @@ impl Receiver {
             valid: Signal::default(),
             data: Signal::default(),
             garbled: Signal::default(),
-            unsettled: DFF::default(),
+            metastable: DFF::default(),
             level: DFF::default(),
             was_high: DFF::default(),
             busy: DFF::default(),
@@ -59,9 +59,9 @@ impl Receiver {
 impl Logic for Receiver {
     #[hdl_gen]
     fn update(&mut self) {
-        dff_setup!(self, clock, unsettled, level, was_high, busy, timer, position, shifted);
-        self.unsettled.d.next = self.line.val();
-        self.level.d.next = self.unsettled.q.val();
+        dff_setup!(self, clock, metastable, level, was_high, busy, timer, position, shifted);
+        self.metastable.d.next = self.line.val();
+        self.level.d.next = self.metastable.q.val();
         self.was_high.d.next = self.level.q.val();
         self.valid.next = false;
         self.data.next = self.shifted.q.val();
@@ -73,7 +73,7 @@ impl Logic for Receiver {
             self.timer.d.next = 0.into();
         }
         if !self.busy.q.val() {
-            // An edge, so that a line held low gives one byte and not a flood.
+            // Wait for a falling edge, so that a line held low gives only one byte.
             self.busy.d.next = self.was_high.q.val() & (!self.level.q.val());
             self.position.d.next = 0.into();
         } else if (self.timer.q.val() & self.used_bits.val()) == self.middle.val() {
@@ -83,7 +83,7 @@ impl Logic for Receiver {
                 self.shifted.d.next = (self.shifted.q.val() >> 1) | 0x80;
             }
             self.valid.next = self.position.q.val() == self.stop_bit.val();
-            // A start bit that has gone by its middle was a glitch.
+            // A start bit that is high again at its middle was a glitch.
             if self.valid.val() | ((self.position.q.val() == 0) & self.level.q.val()) {
                 self.busy.d.next = false;
             }
@@ -103,7 +103,7 @@ pub struct Transmitter {
     line_low: DFF<Bit>,
     busy: DFF<Bit>,
     timer: DFF<Bits<10>>,
-    /// The bits to come, the stop bit last, above which all is zero.
+    /// The data bits still to send, and then the stop bit. It is zero once all are sent.
     unsent: DFF<Bits<9>>,
     bit_ends: Signal<Local, Bit>,
     last_clock: Constant<Bits<10>>,

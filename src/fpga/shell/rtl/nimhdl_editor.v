@@ -30,21 +30,21 @@ module nimhdl_editor #(
     reg [6:0] fetched;
     reg [LINE_BITS-1:0] length;
     reg       after_cr = 1'b0;
-    reg [1:0] rubbing = 2'd0;  // steps left of backspace, space, backspace
+    reg [1:0] erasing = 2'd0;  // steps left of backspace, space, backspace
 
     wire ends   = key == CR || key == LF;
     wire erases = key == BACKSPACE || key == DELETE;
     wire types  = !ends && !erases;
     wire full   = &length;
 
-    // Noise stays in the line, where it can be seen and spoils the command.
+    // An unprintable byte is kept as "#", so the user sees it and the parser refuses the line.
     wire       noise = key[7] || key[6:5] == 2'b00;
     wire [6:0] typed = key == TAB ? 7'h20 : noise && !ends ? 7'h23 : key[6:0];
 
-    assign key_taken  = key_valid && !hold && echo_ready && rubbing == 2'd0;
+    assign key_taken  = key_valid && !hold && echo_ready && erasing == 2'd0;
     assign entered    = key_taken && ends && !(after_cr && key == LF);
-    assign echo_valid = rubbing != 2'd0 || (key_taken && types && !full);
-    assign echo       = rubbing == 2'd0 ? typed : rubbing[0] ? BACKSPACE[6:0] : 7'h20;
+    assign echo_valid = erasing != 2'd0 || (key_taken && types && !full);
+    assign echo       = erasing == 2'd0 ? typed : erasing[0] ? BACKSPACE[6:0] : 7'h20;
     assign character  = fetched;
 
     always @(posedge clk) begin
@@ -56,11 +56,11 @@ module nimhdl_editor #(
         if (key_taken) begin
             after_cr <= key == CR;
             if (types && full) too_long <= 1'b1;
-            if (erases && length != 0) rubbing <= 2'd3;
+            if (erases && length != 0) erasing <= 2'd3;
             if (erases ? length != 0 : types && !full)
                 length <= length + {{(LINE_BITS - 1){erases}}, 1'b1};
-        end else if (rubbing != 2'd0 && echo_ready) begin
-            rubbing <= rubbing - 2'd1;
+        end else if (erasing != 2'd0 && echo_ready) begin
+            erasing <= erasing - 2'd1;
         end
         if (clear) begin
             length   <= 0;

@@ -47,7 +47,7 @@ module nimhdl_panel #(
     // A press waits here while a reply is being typed.
     reg wants_next = 1'b0, wants_stone = 1'b0, wants_turn = 1'b0, wants_game = 1'b0;
     reg fetched = 1'b0;  // `size` is that of `heap`
-    reg seeking = 1'b0;  // a heap with stones
+    reg seeking = 1'b0;  // skipping empty heaps
 
     assign asking  = wants_game || wants_turn && !wants_stone;
     assign request = wants_game ? RESTART : marked != 0 ? TAKE : GO;

@@ -20,8 +20,8 @@ module nimhdl_parser #(
     input  wire [6:0]             character,
 
     output wire                   number_valid,  // one clock per number
-    output reg  [NUMBER_BITS-1:0] number,        // the last one stays
-    output reg  [COUNT_BITS-1:0]  count,         // of the numbers before it
+    output reg  [NUMBER_BITS-1:0] number,        // held until the next number
+    output reg  [COUNT_BITS-1:0]  count,         // how many numbers came before it
 
     output reg                    done = 1'b0,
     output reg  [3:0]             request

@@ -102,9 +102,9 @@ module nimhdl_printer #(
     reg [7:0] code;
     reg       fetched;  // `code` is the byte at `address`
 
-    wire       spelling, digit_valid;
+    wire       in_number, digit_valid;
     wire [3:0] digit;
-    wire       step = printing && fetched && !spelling && ready;
+    wire       step = printing && fetched && !in_number && ready;
 
     reg [NUMBER_BITS-1:0] value;
     always @* begin
@@ -114,12 +114,12 @@ module nimhdl_printer #(
     end
 
     nimhdl_decimal #(.BITS(NUMBER_BITS)) decimal (
-        .clk(clk), .start(step && code[7:5] == SIZE[7:5]), .value(value), .busy(spelling),
+        .clk(clk), .start(step && code[7:5] == SIZE[7:5]), .value(value), .busy(in_number),
         .digit_valid(digit_valid), .digit(digit), .digit_ready(ready)
     );
 
     assign valid     = digit_valid || step && !code[7] && code != 8'd0;
-    assign character = spelling ? {3'b011, digit} : code[6:0];
+    assign character = in_number ? {3'b011, digit} : code[6:0];
     assign done      = step && code[7:5] == STOP[7:5];
 
     wire last_heap = view == LAST[HEAP_BITS-1:0];

@@ -72,17 +72,17 @@ module nimhdl_shell #(
     always @(posedge clk) if (clocks[TICK_BITS-5]) awake <= 1'b1;
 
     // Input. When the FIFO overflows, the rest of the burst is dropped and reported once, so that
-    // no move is played on a position that has missed another.
+    // no move is played after an earlier one was lost.
 
     wire       received, garbled, key_valid, key_taken, at_gap;
     wire [7:0] data, key;
     reg        busy = 1'b1;
-    reg        heard = 1'b0;  // a byte since the last tick
+    reg        rx_active = 1'b0;  // a byte has arrived since the last tick
     wire       echo_valid;
     wire       idle = !busy && !echo_valid;
-    wire       lost = at_gap && idle && tick && !heard && !received;
+    wire       lost = at_gap && idle && tick && !rx_active && !received;
 
-    always @(posedge clk) heard <= received || heard && !tick;
+    always @(posedge clk) rx_active <= received || rx_active && !tick;
 
     nimhdl_receiver receiver (
         .clock(clk), .line(rx), .valid(received), .data(data), .garbled(garbled)
