@@ -1,5 +1,5 @@
 //! Flips one seeded bit at a time in a bitstream, and holds the verdict of `prove --board` against
-//! a game with the emulated result. Rewrites the counts in `docs/trust.md`.
+//! a game with the emulated result. Rewrites the counts in `docs/bitstream.md`.
 //!
 //!     cargo bench --bench flips
 
@@ -101,7 +101,7 @@ fn main() -> ExitCode {
         "| Of {FLIPS} flips | The game goes wrong | It does not |\n|---|--:|--:|\n{}",
         ["refuted", "undecided", "proved"].map(row).concat()
     );
-    common::publish("docs/trust.md", &table);
+    common::publish("docs/bitstream.md", &table);
     let is_judged = trials.iter().all(|(verdict, _)| verdict != "refused");
     ExitCode::from(u8::from(count("proved", false) > 0 || !is_judged))
 }
