@@ -24,7 +24,8 @@ pub struct Record {
     pub core: String,
     wiring: Wiring,
     /// Each port's active level and role. Early records lack this and the next three.
-    conduct: Option<BTreeMap<String, String>>,
+    #[serde(rename = "conduct")]
+    behaviour: Option<BTreeMap<String, String>>,
     pub position: Option<Vec<u64>>,
     pub buttons: Option<bool>,
     /// The files that Yosys is given, in their order.
@@ -84,7 +85,7 @@ impl Record {
             board: board.name.clone(),
             core: shell.spec().name(),
             wiring: Wiring::of(board),
-            conduct: Some(board.conduct()),
+            behaviour: Some(board.pin_behaviour()),
             position: Some(shell.position().into()),
             buttons: Some(shell.has_buttons()),
             verilog: Some(Shell::verilog_files(core)),
@@ -176,7 +177,7 @@ impl Record {
                 board.name
             ));
         }
-        let (then, now) = (record.conduct.as_ref(), board.conduct());
+        let (then, now) = (record.behaviour.as_ref(), board.pin_behaviour());
         if let Some(port) = then.and_then(|then| now.keys().find(|&it| then.get(it) != now.get(it)))
         {
             let pin = &record.wiring.pins[port];
@@ -194,7 +195,7 @@ impl Record {
 
     /// What `find` could not check.
     pub fn doubt(&self) -> Option<String> {
-        if self.conduct.is_none() {
+        if self.behaviour.is_none() {
             let doubt = "this build's record does not say what the lights and buttons do: \
                          if the board file has changed since, build again";
             return Some(doubt.into());

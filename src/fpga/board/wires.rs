@@ -86,19 +86,20 @@ impl Board {
 
     /// Each port's active level and, for an LED, what it shows. A build records these, so that a
     /// later edit of the board file is noticed.
-    pub fn conduct(&self) -> BTreeMap<String, String> {
-        let mut conduct = BTreeMap::new();
+    pub fn pin_behaviour(&self) -> BTreeMap<String, String> {
+        let mut behaviour = BTreeMap::new();
         for (at, led) in self.leds.iter().enumerate() {
             let roles = BTreeSet::from_iter(led.shows.iter().map(|role| format!(" {role}")));
             let roles = String::from_iter(roles);
-            conduct.insert(format!("led_{at}"), format!("{}{roles}", led.active));
+            behaviour.insert(format!("led_{at}"), format!("{}{roles}", led.active));
         }
         let buttons = self.buttons.iter().flat_map(Buttons::all);
-        conduct.extend(buttons.map(|(job, it)| (format!("button_{job}"), it.active.to_string())));
-        conduct.extend(self.digits.iter().map(|it| ("heap_digit_a".into(), it.active.to_string())));
+        behaviour.extend(buttons.map(|(job, it)| (format!("button_{job}"), it.active.to_string())));
+        behaviour
+            .extend(self.digits.iter().map(|it| ("heap_digit_a".into(), it.active.to_string())));
         let held = self.held.iter().enumerate();
-        conduct.extend(held.map(|(at, it)| (format!("held_{at}"), it.level.to_string())));
-        conduct
+        behaviour.extend(held.map(|(at, it)| (format!("held_{at}"), it.level.to_string())));
+        behaviour
     }
 
     /// Refuses a pin that cannot do its job.
