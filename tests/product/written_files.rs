@@ -111,3 +111,30 @@ fn a_repeated_refutation_keeps_the_users_waves_and_leaves_no_more() {
     assert_eq!(names(&folder, "build"), ["nim.vcd", "nim.vcd.kept-1"]);
     assert_eq!(folder.read("build/nim.vcd.kept-1"), "mine");
 }
+
+mod with_lean {
+    use super::*;
+    use crate::common::Run;
+    use etcetera::BaseStrategy;
+
+    #[test]
+    #[ignore = "needs Lean"]
+    fn a_damaged_cache_mends_itself_and_a_folder_keeps_its_edits() {
+        let folder = Folder::new();
+        let prove = "prove --lean --variant summary --out proof";
+        folder.nimhdl(&format!("{prove} --B 2 --name nim")).exits(0);
+        let edit = folder.read("proof/nim.v") + "// mine\n";
+        folder.write("proof/nim.v", &edit);
+
+        let cache = etcetera::choose_base_strategy().unwrap().cache_dir().join("nimhdl");
+        Run::of(folder.command("cp", "-R").arg(cache).arg(".")).exits(0);
+        for library in names(&folder, "nimhdl") {
+            let compiled = format!("nimhdl/{library}/.lake/build/lib/lean/Nimhdl.olean");
+            let _ = fs::write(folder.path(&compiled), "");
+        }
+        let mut again = folder.nimhdl_command(&format!("{prove} --B 1 --name nim"));
+        Run::of(again.env("XDG_CACHE_HOME", folder.path("."))).exits(0);
+        assert_eq!(kept(&folder, "proof"), ["nim.v.kept-1"]);
+        assert_eq!(folder.read("proof/nim.v.kept-1"), edit);
+    }
+}

@@ -4,8 +4,10 @@ use crate::error::{Error, Result};
 use crate::support::files;
 use crate::tools::{Program, Workspace};
 use etcetera::BaseStrategy;
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
+use walkdir::WalkDir;
 
 macro_rules! embedded {
     ($($name:literal,)*) => {
@@ -50,6 +52,11 @@ pub const FILES: &[(&str, &str)] = embedded![
 
 pub const TOOLCHAIN: &str = include_str!("../../../lean/lean-toolchain");
 
+/// In the cache: the checksum of each file that Lake made, as of the last good build.
+const CHECKSUMS: &str = "nimhdl_checksums.json";
+
+type Checksums = BTreeMap<String, u32>;
+
 /// The one that the library is written for.
 pub fn lean_version() -> &'static str {
     TOOLCHAIN.trim().trim_start_matches("leanprover/lean4:v")
@@ -77,16 +84,41 @@ pub fn built(lake: &Program, workspace: &Workspace) -> Result<PathBuf> {
             files::replace(&path, text)?;
         }
     }
+    remove_damaged(&folder)?;
     // A check loads the shared library, and would otherwise link it outside the lock.
     let arguments = [Path::new("--dir"), &folder, Path::new("build"), Path::new("Nimhdl:shared")];
     match workspace.job(lake, &arguments, "library.log").finish()? {
-        Ok(()) => Ok(folder),
+        Ok(()) => list_checksums(&folder).map(|()| folder),
         Err(failure) => Err(Error::Tool(format!(
             "the Lean library, which needs Lean {} and a C compiler, does not build\n  {}",
             lean_version(),
             Error::from(failure)
         ))),
     }
+}
+
+/// Lake builds again what is missing, but trusts any file that is there.
+fn remove_damaged(folder: &Path) -> Result<()> {
+    let list = fs::read(folder.join(CHECKSUMS)).unwrap_or_default();
+    let listed: Checksums = serde_json::from_slice(&list).unwrap_or_default();
+    let is_damaged = |(name, sum): &(String, u32)| listed.get(name).is_some_and(|it| it != sum);
+    let mut damaged = checksums(folder).into_iter().filter(is_damaged);
+    damaged.try_for_each(|(name, _)| files::remove(&folder.join(name)))
+}
+
+fn list_checksums(folder: &Path) -> Result<()> {
+    let list = serde_json::to_vec(&checksums(folder)).expect("plain data");
+    files::replace(&folder.join(CHECKSUMS), list)
+}
+
+/// Of the files that Lake has made.
+fn checksums(folder: &Path) -> Checksums {
+    let entries = [".lake", "lake-manifest.json"].map(|made| WalkDir::new(folder.join(made)));
+    let checksum = |entry: walkdir::DirEntry| {
+        let name = entry.path().strip_prefix(folder).ok()?.to_str()?.into();
+        Some((name, crc32fast::hash(&fs::read(entry.path()).ok()?)))
+    };
+    entries.into_iter().flatten().flatten().filter_map(checksum).collect()
 }
 
 /// Waits for any other nimhdl that is building here.
