@@ -33,6 +33,13 @@ pub struct Turn {
     pub winner: Option<Player>,
 }
 
+impl Turn {
+    /// Whether it only shows a position. Every move gets a reply or ends the game.
+    pub fn is_quiet(&self) -> bool {
+        self.machine_took.is_none() && self.winner.is_none()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Refusal {
     #[error("unknown command, try ?")]
@@ -55,6 +62,10 @@ pub enum Refusal {
     NothingTaken,
     #[error("illegal move: heap {heap} has {size}")]
     TooFewStones { heap: usize, size: u64 },
+    #[error("no move of yours to undo")]
+    NothingToUndo,
+    #[error("you can win no game of this size: raise --N, or change who starts")]
+    NoneToWin,
     /// A board's own words, which are shorter than these.
     #[error("{0}")]
     FromBoard(String),

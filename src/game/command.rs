@@ -52,8 +52,11 @@ impl Command {
             [word, stones, between @ .., heap]
                 if abbreviates(word, "take") && between.iter().all(is_filler) =>
             {
-                let (stones, heap) = (size(stones)?, number(heap, usize::MAX as u64)? as usize);
-                Ok(Self::Take(Taking { stones, heap }))
+                let (stones, heap) = (size(stones)?, number(heap, usize::MAX as u64));
+                let no_such_heap = Refusal::NoSuchHeap { last: limits.heaps - 1 };
+                let heap = heap
+                    .map_err(|it| if it == Refusal::UnknownCommand { it } else { no_such_heap });
+                Ok(Self::Take(Taking { stones, heap: heap? as usize }))
             }
             _ => Err(Refusal::UnknownCommand),
         }

@@ -2,6 +2,7 @@
 
 mod answer;
 mod client;
+pub mod coach;
 mod command;
 pub mod positions;
 pub mod table;
@@ -48,6 +49,10 @@ impl Game {
         }
         let (limits, rules) = (Limits::of(spec), spec.rules());
         Ok(Self { limits, rules, built_in: heaps.clone(), heaps, last_mover: None })
+    }
+
+    pub fn limits(&self) -> Limits {
+        self.limits
     }
 
     pub fn heaps(&self) -> &[u64] {

@@ -2,6 +2,7 @@
 
 mod opponent;
 mod playback;
+mod session;
 mod table;
 mod terminal;
 #[cfg(test)]
@@ -9,5 +10,6 @@ mod tests;
 mod view;
 
 pub use opponent::Opponent;
+pub use session::Session;
 pub use table::Table;
 pub use terminal::play;

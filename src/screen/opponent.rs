@@ -2,9 +2,13 @@
 
 use crate::core::Core;
 use crate::error::{Error, Result};
-use crate::game::{Answer, Client, Command, Game, Turn};
-use crate::nim::{Decision, Rules};
+use crate::fpga::shell::MOST_BITS;
+use crate::game::positions::Limits;
+use crate::game::{Answer, Client, Command, Game, Refusal, Turn};
+use crate::nim::{Decision, Rules, largest};
 use crate::verify::cosim::Player;
+
+const TOO_LARGE: &str = "number too large";
 
 pub enum Opponent<'a> {
     Circuit(&'a Core, Game),
@@ -28,11 +32,35 @@ impl<'a> Opponent<'a> {
                 });
                 decided.map(|()| answer)
             }
-            Self::Board(client) => client.answer(line),
+            // A board has no room to name its limits, so they are added here.
+            Self::Board(client) => Ok(match client.answer(line)? {
+                answer if is_refusal(&answer, TOO_LARGE) => {
+                    Answer::Refused(Refusal::TooLarge(largest(self.limits()?.bits)))
+                }
+                answer if is_refusal(&answer, "too many heaps") => {
+                    Answer::Refused(Refusal::TooManyHeaps(self.limits()?.heaps))
+                }
+                answer => answer,
+            }),
         }
     }
 
-    /// The game to begin with.
+    pub fn limits(&mut self) -> Result<Limits> {
+        let client = match self {
+            Self::Circuit(_, game) | Self::Module(_, game) => return Ok(game.limits()),
+            Self::Board(client) => client,
+        };
+        // A `take` with no heap changes nothing, and its refusal shows whether the number fits.
+        let mut bits = 1;
+        while bits < MOST_BITS
+            && !is_refusal(&client.answer(&format!("take {}", 1 << bits))?, TOO_LARGE)
+        {
+            bits += 1;
+        }
+        Ok(Limits { bits, heaps: self.open(&Command::Show)?.heaps.len() })
+    }
+
+    /// The turn that `opening` leads to. A refusal is an error.
     pub fn open(&mut self, opening: &Command) -> Result<Turn> {
         match self.answer(&opening.to_string())? {
             Answer::Turn(turn) => Ok(turn),
@@ -74,4 +102,8 @@ impl<'a> Opponent<'a> {
             Self::Board(client) => format!("the board on {}", client.path()),
         }
     }
+}
+
+fn is_refusal(answer: &Answer, words: &str) -> bool {
+    matches!(answer, Answer::Refused(Refusal::FromBoard(cause)) if cause == words)
 }

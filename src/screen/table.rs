@@ -1,9 +1,9 @@
 //! The game on the screen: what is chosen and said, and what each key does to that.
 
-use super::opponent::Opponent;
 use super::playback::Playback;
+use super::session::Session;
 use crate::error::Result;
-use crate::game::{Answer, Command, Player, Refusal, Taking, Turn};
+use crate::game::{Answer, Command, Player, Refusal, Taking, Turn, coach};
 use crate::nim::Rules;
 use crate::trace::state;
 use ratatui::crossterm::event::KeyCode;
@@ -22,9 +22,8 @@ pub enum Phase {
 }
 
 pub struct Table<'a> {
-    pub opponent: Opponent<'a>,
+    pub session: Session<'a>,
     pub rules: Rules,
-    first: Player,
     /// This game's first position, up to its last stone. Only those heaps are drawn.
     pub start: Vec<u64>,
     pub heaps: Vec<u64>,
@@ -39,16 +38,17 @@ pub struct Table<'a> {
     /// A new position, while it is being typed.
     pub prompt: Option<String>,
     pub refusal: Option<String>,
+    /// A hint, or the reason for a loss.
+    pub advice: Option<String>,
     /// The list of keys covers the game, which waits.
     pub shows_keys: bool,
 }
 
 impl<'a> Table<'a> {
-    pub fn new(mut opponent: Opponent<'a>, turn: Turn, first: Player) -> Result<Self> {
+    pub fn new(mut session: Session<'a>, turn: Turn) -> Result<Self> {
         let mut table = Self {
-            rules: opponent.rules()?,
-            opponent,
-            first,
+            rules: session.opponent.rules()?,
+            session,
             start: Vec::new(),
             heaps: Vec::new(),
             phase: Phase::Choosing,
@@ -59,6 +59,7 @@ impl<'a> Table<'a> {
             playback: None,
             prompt: None,
             refusal: None,
+            advice: None,
             shows_keys: false,
         };
         table.begin(turn);
@@ -80,12 +81,10 @@ impl<'a> Table<'a> {
         {
             return self.watch(playback.clocks_per_frame());
         }
-        if let Some(Answer::Turn(turn)) = self.opponent.news()? {
-            // With buttons too, a game goes on only by a move of the machine's, or ends.
-            match (turn.machine_took, turn.winner) {
-                (None, None) => self.begin(turn),
-                _ => self.continue_with(None, turn),
-            }
+        match self.session.news()? {
+            Some(turn) if turn.is_quiet() => self.begin(turn),
+            Some(turn) => self.continue_with(None, turn),
+            None => {}
         }
         Ok(())
     }
@@ -118,7 +117,13 @@ impl<'a> Table<'a> {
             // A board may be found with its game over.
             (_, KeyCode::Char('r')) if self.start == [0] => self.start_over("")?,
             (_, KeyCode::Char('r')) => self.start_over(&state::list(&self.start))?,
+            (_, KeyCode::Char('d')) => self.start_over("random")?,
+            (_, KeyCode::Char('u')) => self.undo()?,
             (Phase::Over(_), _) => {}
+            (_, KeyCode::Char('i')) => {
+                self.advice = Some(format!("Hint: {}", coach::hint(&self.heaps, self.rules)));
+                self.choice = coach::winning_move(&self.heaps, self.rules).unwrap_or(self.choice);
+            }
             (_, KeyCode::Char('g')) => self.send(&Command::Go, None)?,
             (_, KeyCode::Enter) => self.send(&Command::Take(self.choice), Some(self.choice))?,
             (_, KeyCode::Up | KeyCode::Char('k')) => self.choose_heap(self.start.len() - 1),
@@ -175,31 +180,44 @@ impl<'a> Table<'a> {
         self.choice = Taking { stones: 1, heap };
     }
 
-    /// The turn that a line leads to, unless it is refused.
-    fn ask(&mut self, line: &str) -> Result<Option<Turn>> {
-        self.refusal = Some(match self.opponent.answer(line)? {
-            Answer::Turn(turn) => return Ok(Some(turn)),
+    /// The turn in an answer. A refusal is put on the screen instead.
+    fn accepted(&mut self, answer: Answer) -> Option<Turn> {
+        self.refusal = Some(match answer {
+            Answer::Turn(turn) => return Some(turn),
             Answer::Refused(Refusal::UnknownCommand) => {
                 "write the heaps as whole numbers, like 3 4 5".into()
             }
             Answer::Refused(cause) => cause.to_string(),
             Answer::Text(_) => "the answer was garbled".into(),
         });
-        Ok(None)
+        None
     }
 
     fn start_over(&mut self, heaps: &str) -> Result<()> {
-        let Some(turn) = self.ask(&format!("new {heaps}"))? else { return Ok(()) };
+        let answer = match heaps.trim() {
+            "random" => self.session.deal()?,
+            _ => self.session.answer(&format!("new {heaps}"))?,
+        };
+        let Some(turn) = self.accepted(answer) else { return Ok(()) };
         self.begin(turn);
         self.let_the_machine_start()
     }
 
+    fn undo(&mut self) -> Result<()> {
+        let answer = self.session.undo()?;
+        if let Some(turn) = self.accepted(answer) {
+            self.set_out(turn);
+        }
+        Ok(())
+    }
+
     fn let_the_machine_start(&mut self) -> Result<()> {
-        if self.first == Player::Machine { self.send(&Command::Go, None) } else { Ok(()) }
+        if self.session.first == Player::Machine { self.send(&Command::Go, None) } else { Ok(()) }
     }
 
     fn send(&mut self, command: &Command, yours: Option<Taking>) -> Result<()> {
-        if let Some(turn) = self.ask(&command.to_string())? {
+        let answer = self.session.answer(&command.to_string())?;
+        if let Some(turn) = self.accepted(answer) {
             self.continue_with(yours, turn);
         }
         Ok(())
@@ -207,14 +225,19 @@ impl<'a> Table<'a> {
 
     fn begin(&mut self, turn: Turn) {
         self.start.clear();
+        self.set_out(turn);
+    }
+
+    /// Shows a position that no move has led to.
+    fn set_out(&mut self, turn: Turn) {
         self.you_took = None;
-        self.playback = self.opponent.core().map(Playback::at_power_up);
+        self.playback = self.session.opponent.core().map(Playback::at_power_up);
         self.settle(turn);
     }
 
     fn continue_with(&mut self, yours: Option<Taking>, turn: Turn) {
-        (self.you_took, self.machine_took) = (yours, None);
-        let (Some(core), Some(taking)) = (self.opponent.core(), turn.machine_took) else {
+        (self.you_took, self.machine_took, self.advice) = (yours, None, None);
+        let (Some(core), Some(taking)) = (self.session.opponent.core(), turn.machine_took) else {
             return self.settle(turn);
         };
         self.heaps.clone_from(&turn.heaps);
@@ -246,6 +269,8 @@ impl<'a> Table<'a> {
         }
         (self.heaps, self.machine_took) = (heaps, machine_took);
         self.phase = winner.map_or(Phase::Choosing, Phase::Over);
+        let has_lost = winner == Some(Player::Machine) && self.session.has_moves();
+        self.advice = has_lost.then(|| self.session.review(self.rules));
         self.choose_heap(usize::from(self.heaps[self.choice.heap] == 0));
     }
 }

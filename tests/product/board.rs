@@ -103,7 +103,13 @@ fn they_play_through_a_pseudo_terminal(folder: &Folder) {
     let second = folder.typed(&format!("play --port {port} --position 7 --first machine"), "");
     assert!(second.exits(0).stdout.ends_with("i win\n"));
     let too_large = folder.typed(&format!("play --port {port} --position 256"), "");
-    too_large.exits(2).complains("number too large");
+    too_large.exits(2).complains("number too large: the most is 255");
+    let typed = format!("n 3 1\nt 1 1\nundo\nhint\nnew{}\nnew random\nhint\n", " 1".repeat(17));
+    let taught = folder.typed(&format!("play --port {port}"), &typed).exits(0);
+    let taught = taught.complains("were 3 1 and you took 1 from heap 1").stdout;
+    assert!(taught.contains(&format!("i win\nheaps 3 1{empty}\n")), "{taught}");
+    assert!(taught.contains("Take 2 from heap 0.") && taught.matches("Take ").count() == 2);
+    assert!(taught.contains("too many heaps: the most is 16"), "{taught}");
     flash(folder).exits(3).complains("but this build starts from 1,2,0,");
 }
 

@@ -33,6 +33,45 @@ fn the_machine_may_start_every_game_and_the_rules_name_the_winner() {
 }
 
 #[test]
+fn in_lines_it_hints_undoes_and_names_the_losing_move() {
+    let typed = "undo\nhint\nt 1 0\nHint\nt 1 1\nhint\nu\ngo\nu\nt 1 99999999999999999999\nh\n";
+    let played = Folder::new().typed("play --N 2 --position 2,3", typed).exits(0);
+    let (game, help) = played.stdout.split_once("new 3 4 6").unwrap();
+    assert!(help.contains("\nundo ") && help.contains("To win, write the heaps in binary"));
+    insta::assert_snapshot!(game, @r"
+    heaps 2 3
+    error: no move of yours to undo
+    heap 0    10
+    heap 1    11
+    nim-sum   01
+    Take 1 from heap 1. The nim-sum, 01, has a 1 under each binary column with an
+    odd number of ones. Changing heap 1 from 11 to 10 makes them all even.
+    i take 2 from 1
+    heaps 1 1
+    heap 0    1
+    heap 1    1
+    nim-sum   0
+    No move wins against perfect play: every binary column has an even number of
+    ones, and any move spoils that.
+    i take 1 from 0
+    heaps 0 0
+    i win
+    error: game over, try new
+    heaps 1 1
+    error: go must come first
+    heaps 2 3
+    error: illegal move: the heaps are numbered 0 to 1
+    ");
+    let lost = Folder::new().typed("play --N 2 --position 1,3", "t 1 0\n\n").exits(0);
+    assert_eq!(lost.stdout, "heaps 1 3\ni take 3 from 1\nheaps 0 0\ni win\nheaps 0 0\ni win\n");
+    assert_eq!(lost.stderr.matches("were 1 3 and you took 1 from heap 0").count(), 1);
+    let hopeless = Folder::new().typed("play --position 1,1", "t 1 0\n");
+    hopeless.complains("lost from the start");
+    let impossible = Folder::new().typed("play --N 1 --first machine --position random", "");
+    impossible.exits(2).complains("no game of this size");
+}
+
+#[test]
 fn it_stops_when_nobody_reads() {
     let folder = Folder::new();
     let mut play = folder.nimhdl_command("play");

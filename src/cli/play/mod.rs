@@ -7,8 +7,8 @@ use super::report::Progress;
 use crate::core::Core;
 use crate::error::{Error, Result};
 use crate::game::positions::{Limits, parse_position};
-use crate::game::{Client, Command, Game, Player};
-use crate::screen::{self, Opponent, Table};
+use crate::game::{Answer, Client, Command, Game, Player};
+use crate::screen::{self, Opponent, Session, Table};
 use crate::verify::cosim::{self, Bench, Simulator};
 use clap::builder::Resettable;
 use std::io::{IsTerminal, stdin, stdout};
@@ -27,11 +27,12 @@ const PORT_HELP: &str = "Play the board on this serial port, with the core that 
 Examples:
   nimhdl play
   nimhdl play --position 1,3,5,7 --first machine --rules misere
+  nimhdl play --position random --plain
   nimhdl play --rtl mine.v --B 4 --N 4
   nimhdl play --port /dev/ttyUSB1")]
 #[command(mut_arg("ports", |flag| flag.requires(Resettable::Reset).value_name("PORT").help(PORT_HELP)))]
 pub struct Play {
-    /// The heaps to start from [default: 3,4,5; with --port, the board's game as it stands]
+    /// The heaps to start from, or `random` for some that you can win from [default: 3,4,5; with --port, the board's game as it stands]
     #[arg(long, value_name = "HEAPS", allow_hyphen_values = true)]
     position: Option<String>,
     /// Who starts each game
@@ -51,7 +52,7 @@ pub struct Play {
 
 impl Play {
     pub fn run(self) -> Result<()> {
-        let position = self.position.as_deref();
+        let position = self.position.as_deref().filter(|_| !self.is_random());
         if let Some(port) = self.rtl.serial_port()? {
             if let Some(flag) = self.core.first_given() {
                 return Err(Error::Input(format!(
@@ -89,12 +90,24 @@ impl Play {
         self.against(Opponent::Circuit(&core, game), &Command::New(Vec::new()))
     }
 
+    fn is_random(&self) -> bool {
+        self.position.as_deref().is_some_and(|text| text.eq_ignore_ascii_case("random"))
+    }
+
     fn against(&self, mut opponent: Opponent, opening: &Command) -> Result<()> {
-        let turn = opponent.open(opening)?;
+        let mut turn = opponent.open(opening)?;
+        let mut session = Session::new(opponent, &turn, self.first);
+        if self.is_random() {
+            turn = match session.deal()? {
+                Answer::Turn(turn) => turn,
+                Answer::Refused(cause) => return Err(Error::Input(cause.to_string())),
+                Answer::Text(text) => return Err(Error::Tool(format!("the board answers {text}"))),
+            };
+        }
         let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
         if self.plain || is_dumb || !stdin().is_terminal() || !stdout().is_terminal() {
-            return lines::play(opponent, turn, self.first);
+            return lines::play(session, turn);
         }
-        screen::play(Table::new(opponent, turn, self.first)?)
+        screen::play(Table::new(session, turn)?)
     }
 }

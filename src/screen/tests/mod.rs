@@ -3,6 +3,7 @@
 mod picture;
 
 use super::opponent::Opponent;
+use super::session::Session;
 use super::table::{Phase, Table};
 use super::view;
 use crate::core::Core;
@@ -20,7 +21,7 @@ fn core(variant: Variant, bits: usize, heaps: usize) -> Core {
 fn table<'a>(core: &'a Core, position: &[u64], first: Player) -> Table<'a> {
     let mut opponent = Opponent::Circuit(core, Game::new(core.spec(), Some(position)).unwrap());
     let turn = opponent.open(&Command::Show).unwrap();
-    Table::new(opponent, turn, first).unwrap()
+    Table::new(Session::new(opponent, &turn, first), turn).unwrap()
 }
 
 fn press(table: &mut Table, keys: &str) {
@@ -92,6 +93,36 @@ fn the_rules_decide_who_has_won() {
 }
 
 #[test]
+fn a_lost_game_is_explained_undone_and_won_with_hints() {
+    for rules in [Rules::Normal, Rules::Misere] {
+        let core = Core::new(&Spec::new(Variant::Replay, 3, 4).unwrap().with_rules(rules).unwrap());
+        let mut table = table(&core, &[3, 4, 5], Player::You);
+        let play_out = |table: &mut Table| {
+            while !matches!(table.phase, Phase::Over(_)) {
+                press(table, "i\n→");
+            }
+        };
+        press(&mut table, "ui");
+        shows(&table, &["Take 2 from heap 0?", "The nim-sum, 010,", "from 011 to 001"]);
+        press(&mut table, "1\ni");
+        shows(&table, &["No move wins"]);
+        play_out(&mut table);
+        shows(
+            &table,
+            &["were 3 4 5 and you took 1 from heap 0. Taking", "2 from heap 0 would have won"],
+        );
+        press(&mut table, &"u".repeat(12));
+        shows(&table, &["no move of yours to undo"]);
+        assert_eq!(table.heaps, [3, 4, 5, 0]);
+        for keys in ["", "d", "nrandom\n"] {
+            press(&mut table, keys);
+            play_out(&mut table);
+            shows(&table, &["You win!"]);
+        }
+    }
+}
+
+#[test]
 fn digits_count_stones_and_a_refused_position_can_be_mended() {
     let core = core(Variant::Boardstore, 5, 4);
     let mut table = table(&core, &[3], Player::You);
@@ -112,9 +143,9 @@ fn the_list_of_keys_holds_the_game_until_the_next_key() {
     let core = core(Variant::Boardstore, 5, 4);
     let mut table = table(&core, &[3, 4, 5], Player::You);
     press(&mut table, "?");
-    shows(&table, &["Keys", "the whole heap", "Esc goes back"]);
+    shows(&table, &["Keys", "the whole heap", "Esc goes back", "If the last stone loses"]);
     press(&mut table, "\n");
-    shows(&table, &["Take 1 from heap 0?", "? keys"]);
+    shows(&table, &["Take 1 from heap 0?", "? help"]);
     press(&mut table, "\n?");
     (0..30).for_each(|_| table.tick().unwrap());
     assert!(matches!(table.phase, Phase::Watching { .. }));
@@ -122,7 +153,7 @@ fn the_list_of_keys_holds_the_game_until_the_next_key() {
 
 #[test]
 fn no_keys_and_no_window_size_break_it() {
-    let keys = Vec::from_iter("\n\n\n\t⌫⎋←←→↑↓  agnr?0159é-".chars());
+    let keys = Vec::from_iter("\n\n\n\t⌫⎋←←→↑↓  adginru?0159é-".chars());
     let mut rng = fastrand::Rng::with_seed(1);
     let mut games_ended = 0;
     for (core, position) in [

@@ -1,6 +1,7 @@
 //! The heaps as stones and, row for row beside them, in binary.
 
 use super::{MACHINES, YOURS, pane};
+use crate::game::coach;
 use crate::nim::nim_sum;
 use crate::screen::playback::Playback;
 use crate::screen::table::{Phase, Table};
@@ -24,7 +25,7 @@ pub fn draw(frame: &mut Frame, area: Rect, table: &Table) {
     let top = focus.saturating_sub(rows / 2).min(count - rows);
     let shown = top..top + rows;
 
-    let binary = binary(table, shown.clone(), largest.ilog2() as usize + 1);
+    let binary = binary(table, shown.clone(), coach::binary_width(&[largest]));
     let wanted = binary.width().max(18) as u16 + 4;
     let width = if wanted + NARROWEST_STONES <= area.width { wanted } else { 0 };
     let [left, right] = Layout::horizontal([area.width - width, width]).areas(area);

@@ -36,7 +36,7 @@ pub fn draw(frame: &mut Frame, table: &Table) {
 
     let verdict = if table.rules == Rules::Normal { "wins" } else { "loses" };
     let rules = format!(": the last stone {verdict}. ");
-    let against = format!("Against {}", table.opponent.name());
+    let against = format!("Against {}", table.session.opponent.name());
     frame.render_widget(Line::from_iter([" Nim".bold(), rules.into(), against.dim()]), title);
     heaps::draw(frame, above, table);
     inside::draw(frame, below, table);

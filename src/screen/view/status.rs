@@ -8,6 +8,8 @@ use ratatui::prelude::*;
 /// In order of importance, since a low window cuts them off.
 pub fn lines(table: &Table, width: usize) -> Vec<Line<'static>> {
     let mut lines = vec![next(table, width), last(table, width)];
+    let advice = table.advice.iter().flat_map(|text| textwrap::wrap(text, width - 2));
+    lines.extend(advice.map(|line| format!(" {line}").magenta().into()));
     let mut line = Line::default();
     for (key, job) in keys(table) {
         if line.width() + key.chars().count() + job.len() + 2 > width {
@@ -62,10 +64,15 @@ fn keys(table: &Table) -> Vec<(&'static str, &'static str)> {
         Phase::Watching { .. } => {
             return vec![("Space", "one clock at a time"), ("Enter", "skip"), ("q", "quit")];
         }
-        Phase::Choosing => vec![("↑↓", "heap"), ("←→ 0-9", "stones"), ("Enter", "take")],
+        Phase::Choosing => {
+            vec![("↑↓", "heap"), ("←→ 0-9", "stones"), ("Enter", "take"), ("i", "hint")]
+        }
         Phase::Over(_) => Vec::new(),
     };
-    keys.push(if table.is_fresh() { ("g", "machine starts") } else { ("r", "restart") });
-    keys.extend([("n", "new heaps"), ("?", "keys"), ("q", "quit")]);
+    match table.is_fresh() {
+        true => keys.push(("g", "machine starts")),
+        false => keys.extend([("u", "undo"), ("r", "restart")]),
+    }
+    keys.extend([("n", "new heaps"), ("d", "random heaps"), ("?", "help"), ("q", "quit")]);
     keys
 }
