@@ -10,7 +10,7 @@ use crate::spec::{Spec, Style, Variant};
 /// The default B and N for a board.
 pub fn usual_size(board: &Board) -> (usize, usize) {
     // Certified boardstore (8, 16) is too large for 1,280 cells, and slow on an iCE40 UP5K.
-    let is_quick_enough = !ice40::is_on(board) || board.game_clock().mhz() <= 12.0;
+    let is_quick_enough = !ice40::has(board.device) || board.game_clock().mhz() <= 12.0;
     let roomy = board.device.part.logic_cells > 2000 && is_quick_enough;
     match board.panel() {
         Some(panel) => (panel.bits.min(4), panel.heaps.min(4)),

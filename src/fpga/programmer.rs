@@ -28,7 +28,7 @@ pub fn arguments(
         Error::Input(format!("{name} needs a line in the board's file, like {name} = {example}"))
     };
     let (choices, before_file) = match (programmer, &board.loader) {
-        (Programmer::Iceprog | Programmer::Icesprog, _) if !ice40::is_on(board) => {
+        (Programmer::Iceprog | Programmer::Icesprog, _) if !ice40::has(board.device) => {
             return Err(Error::Input(format!(
                 "{} is only for an iCE40: choose another programmer",
                 programmer.tool().name
@@ -47,7 +47,7 @@ pub fn arguments(
         (Programmer::OpenFpgaLoader, Some(Loader { board, cable })) => {
             (vec![option("-b", board.as_ref()), option("-c", cable.as_ref())], None)
         }
-        (Programmer::OpenFpgaLoader, None) if ice40::is_on(board) => {
+        (Programmer::OpenFpgaLoader, None) if ice40::has(board.device) => {
             (vec![option("-b", Some("ice40_generic"))], None)
         }
         (Programmer::OpenFpgaLoader, None) => {
@@ -67,7 +67,7 @@ fn option(flag: &str, value: Option<impl ToString>) -> Vec<String> {
 /// Whether the game goes only to the FPGA's own memory, and is lost with its power.
 pub fn is_volatile(programmer: Programmer, board: &Board, extra: &[String]) -> bool {
     let asks_for_flash = extra.iter().any(|word| word == "-f" || word == "--write-flash");
-    programmer == Programmer::OpenFpgaLoader && !ice40::is_on(board) && !asks_for_flash
+    programmer == Programmer::OpenFpgaLoader && !ice40::has(board.device) && !asks_for_flash
 }
 
 /// What a programmer's output says has happened.

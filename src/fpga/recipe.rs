@@ -41,19 +41,18 @@ pub fn yosys(tools: &OpenTools, files: &[String]) -> Tool {
     if files.iter().any(|it| it == slang::SCRIPT) { Tool::YOSYS_WITH_SLANG } else { tools.yosys }
 }
 
-/// Yosys's command for a whole game. None of nimhdl's own RAMs has its output used after the clock
-/// in which the same address was written. One that the user wrote may.
+/// Yosys's command for a whole game. nimhdl's own Verilog never uses a word that is read while its
+/// address is written, so it needs no logic for such a collision. A user's Verilog may.
 pub fn synthesis(board: &Board, tools: &OpenTools, is_all_ours: bool) -> String {
     let option = if is_all_ours { " -no-rw-check" } else { "" };
     format!("{}{option} -top {TOP}", (tools.synthesis)(board.device))
 }
 
-/// The whole of synthesis. Yosys reads the vendor's cells only after the design has been flattened,
-/// so none of them can replace a module of the same name.
+/// The whole of synthesis.
 fn script(board: &Board, synthesis: &str) -> String {
-    match ice40::is_on(board) {
+    match ice40::has(board.device) {
         true => format!("{}; {synthesis} -run map_gates:", word_level(synthesis)),
-        false => format!("{}; {synthesis}", flatten()),
+        false => format!("{}; {synthesis}", flatten(TOP)),
     }
 }
 
@@ -61,11 +60,12 @@ fn script(board: &Board, synthesis: &str) -> String {
 /// flip-flop that has no initial value at 0, so that the second half cannot choose another value.
 pub fn word_level(synthesis: &str) -> String {
     let rams = format!("{synthesis} -run :map_ram; {ZERO_FILLED_RAMS}");
-    format!("{}; {rams}; {synthesis} -run map_ram:map_gates; zinit -all", flatten())
+    format!("{}; {rams}; {synthesis} -run map_ram:map_gates; zinit -all", flatten(TOP))
 }
 
-fn flatten() -> String {
-    format!("hierarchy -top {TOP}; proc; flatten; hierarchy -top {TOP}")
+/// Runs before synthesis reads the vendor's cells, so that none can replace a module of its name.
+pub fn flatten(top: &str) -> String {
+    format!("hierarchy -top {top}; proc; flatten; hierarchy -top {top}")
 }
 
 /// Each tool's arguments. No word but Yosys's script needs quoting.

@@ -3,93 +3,64 @@
 use super::shell::TOP;
 use crate::error::{Error, Result};
 use crate::support::{files, template};
-use serde::{Deserialize, Serialize};
+use crate::tools::yosys::{Bit, Cell, Direction, Module, Netlist};
+use serde::Serialize;
 use serde_json::json;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::Path;
 
 pub const ROUTED: &str = "nimhdl_top.routed.json";
 
-#[derive(Deserialize)]
-pub struct Netlist {
-    ports: BTreeMap<String, Port>,
-    cells: BTreeMap<String, Cell>,
+/// The routed top module of the build in `folder`.
+pub fn read(folder: &Path) -> Result<Module> {
+    let path = folder.join(ROUTED);
+    let netlist = serde_json::from_slice::<Netlist>(&files::read(&path)?);
+    netlist.ok().and_then(|netlist| netlist.modules.into_values().next()).ok_or_else(|| {
+        Error::Input(format!("{} is damaged: run `nimhdl build` again", path.display()))
+    })
 }
 
-#[derive(Deserialize)]
-struct Port {
-    direction: Direction,
-    bits: [u64; 1],
+/// Where nextpnr put a cell, such as `X3/Y11/ram`.
+pub fn place_of<'a>(routed: &'a Module, cell: &str) -> Option<&'a str> {
+    Some(routed.cells.get(cell)?.attributes.get("NEXTPNR_BEL")?)
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Direction {
-    Input,
-    Output,
-}
-
-#[derive(Deserialize)]
-pub struct Cell {
-    r#type: String,
-    parameters: BTreeMap<String, String>,
-    attributes: BTreeMap<String, String>,
-    connections: BTreeMap<String, Vec<u64>>,
-}
-
-impl Netlist {
-    /// That of the build in `folder`.
-    pub fn read(folder: &Path) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct File {
-            modules: BTreeMap<String, Netlist>,
-        }
-        let path = folder.join(ROUTED);
-        let file = serde_json::from_slice::<File>(&files::read(&path)?);
-        file.ok().and_then(|file| file.modules.into_values().next()).ok_or_else(|| {
-            Error::Input(format!("{} is damaged: run `nimhdl build` again", path.display()))
-        })
+/// The module `TOP`. `model` gives the statements for each cell.
+pub fn verilog(routed: &Module, model: fn(&Cell) -> Option<String>) -> Result<String> {
+    let (mut ports, mut body) = (Vec::new(), String::new());
+    for (name, port) in &routed.ports {
+        let (direction, net) = (port.direction.unwrap_or(Direction::Inout), signal(&port.bits));
+        ports.push(format!("{} {name}", direction.keyword()));
+        body += &match (direction, net) {
+            (_, None) => continue,
+            (Direction::Input, Some(net)) => format!("assign {net} = {name};\n"),
+            (_, Some(net)) => format!("assign {name} = {net};\n"),
+        };
     }
-
-    /// Like `X3/Y11/ram`.
-    pub fn place_of(&self, cell: &str) -> Option<&str> {
-        Some(self.cells.get(cell)?.attributes.get("NEXTPNR_BEL")?)
+    for (at, (name, cell)) in routed.cells.iter().enumerate() {
+        let statements = model(cell).ok_or_else(|| {
+            Error::Input(format!(
+                "the emulator has no model of a {} in the mode that {name} uses: the real chip may \
+                 lack that mode, or the game has no need of it",
+                cell.kind
+            ))
+        })?;
+        body += &format!("if (1) begin : cell{at}\n{statements}end\n");
     }
-
-    /// The module `TOP`.
-    pub fn verilog(&self, model: fn(&Cell) -> Option<String>) -> Result<String> {
-        let (mut ports, mut body) = (Vec::new(), String::new());
-        for (name, Port { direction, bits: [net] }) in &self.ports {
-            let (side, assignment) = match direction {
-                Direction::Input => ("input", format!("assign n{net} = {name};\n")),
-                Direction::Output => ("output", format!("assign {name} = n{net};\n")),
-            };
-            ports.push(format!("{side} {name}"));
-            body += &assignment;
-        }
-        for (at, (name, cell)) in self.cells.iter().enumerate() {
-            let statements = model(cell).ok_or_else(|| {
-                Error::Input(format!(
-                    "the emulator has no model of a {} in the mode that {name} uses: the real chip \
-                     may lack that mode, or the game has no need of it",
-                    cell.kind()
-                ))
-            })?;
-            body += &format!("if (1) begin : cell{at}\n{statements}end\n");
-        }
-        let connected = self.cells.values().flat_map(|cell| cell.connections.values().flatten());
-        let nets =
-            BTreeSet::from_iter(connected.chain(self.ports.values().flat_map(|it| &it.bits)));
-        let wires = String::from_iter(nets.iter().map(|net| format!("wire n{net};\n")));
-        Ok(format!("module {TOP} ({});\n{wires}{body}endmodule\n", ports.join(", ")))
-    }
+    let connections = routed.cells.values().flat_map(|cell| cell.connections.values());
+    let all = connections.chain(routed.ports.values().map(|port| &port.bits));
+    let nets = BTreeSet::from_iter(all.filter_map(|bits| signal(bits)));
+    let wires = String::from_iter(nets.iter().map(|net| format!("wire {net};\n")));
+    Ok(format!("module {TOP} ({});\n{wires}{body}endmodule\n", ports.join(", ")))
 }
 
+/// The wire on a pin. After routing, each pin has one net or none.
+fn signal(bits: &[Bit]) -> Option<String> {
+    if let [Bit::Net(net)] = bits { Some(format!("n{net}")) } else { None }
+}
+
+/// What a family's model asks of a routed cell.
 impl Cell {
-    pub fn kind(&self) -> &str {
-        &self.r#type
-    }
-
     /// A parameter; empty if it is not set.
     pub fn text(&self, name: &str) -> &str {
         self.parameters.get(name).map_or("", |value| value.trim_end())
@@ -99,28 +70,28 @@ impl Cell {
         u64::from_str_radix(self.text(name), 2).ok()
     }
 
-    /// A long parameter, from its lowest bit.
+    /// The first `count` bits of a parameter, the lowest first.
     pub fn bits(&self, name: &str, count: usize) -> Vec<bool> {
         let given = self.text(name).bytes().rev().map(|digit| digit == b'1');
         given.chain(std::iter::repeat(false)).take(count).collect()
     }
 
     pub fn net(&self, port: &str) -> Option<String> {
-        Some(format!("n{}", self.connections.get(port)?.first()?))
+        signal(self.port(port))
     }
 
-    /// The same, or the level of a pin that is left open.
+    /// The same, or `level` if the pin is not connected.
     pub fn net_or(&self, port: &str, level: bool) -> String {
         self.net(port).unwrap_or(format!("1'b{}", u8::from(level)))
     }
 
-    /// Nothing, for an output that is left open.
+    /// An assignment to an output pin; nothing if the pin is not connected.
     pub fn drive(&self, port: &str, value: &str) -> String {
         self.net(port).map(|net| format!("assign {net} = {value};\n")).unwrap_or_default()
     }
 }
 
-/// Of these bits, the lowest first.
+/// The concatenation of these bits, which are given lowest first.
 pub fn word(bits: &[String]) -> String {
     format!("{{{}}}", Vec::from_iter(bits.iter().rev().map(String::as_str)).join(", "))
 }
@@ -130,7 +101,7 @@ pub fn lookup(table: u64, inputs: &[String]) -> String {
     format!("1'(16'h{table:04x} >> {})", word(inputs))
 }
 
-/// It powers up with its reset value, and its reset needs no enable.
+/// A flip-flop that powers up with its reset value. Its reset overrides its enable.
 pub struct FlipFlop {
     pub clock: String,
     pub enable: String,
@@ -160,7 +131,8 @@ pub struct RamPort {
     pub enable: String,
     pub write: String,
     pub reset: String,
-    /// Of a bit. A wider port ignores the low end, except that at 18 it enables the two bytes.
+    /// The address of a bit. A wider port ignores its low bits, except that at width 18 the lowest
+    /// two are byte enables.
     pub address: Vec<String>,
     pub data: Vec<String>,
     /// The name of its output pins, before their numbers.

@@ -1,6 +1,6 @@
 //! Area and clock of a core alone, by the stock flow.
 
-use super::family::Part;
+use super::family::{Part, ice40};
 use super::{Device, recipe};
 use crate::core::Core;
 use crate::design::{Design, OuterPort};
@@ -33,7 +33,7 @@ pub fn check_room(core: &Core, device: Device) -> Result<()> {
     Ok(())
 }
 
-/// Places the core `seeds` times, and reports the median clock. `announce` hears of each step.
+/// Places the core `seeds` times, and reports the median clock. `announce` reports progress.
 pub fn synthesise(
     design: &Design,
     device: Device,
@@ -54,12 +54,11 @@ pub fn synthesise(
     }
 
     announce("synthesising with Yosys");
-    let script = format!(
-        "{} -top {}_registered\n{}",
-        (tools.synthesis)(device),
-        design.spec.name(),
-        nextpnr::export("net.json")
-    );
+    let top = format!("{}_registered", design.spec.name());
+    // No core can be named like an iCE40's cell, so that family keeps exactly the stock flow.
+    let flatten = if ice40::has(device) { String::new() } else { recipe::flatten(&top) };
+    let (synthesis, export) = ((tools.synthesis)(device), nextpnr::export("net.json"));
+    let script = format!("{flatten}\n{synthesis} -top {top}\n{export}");
     let synthesis = workspace.yosys(&yosys, "yosys", &sources, &script)?.making(&["net.json"]);
     synthesis.finish()?.map_err(|failure| design.blame(&workspace, failure))?;
 

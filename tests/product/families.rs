@@ -146,7 +146,8 @@ mod with_yowasp {
     #[ignore = "needs the ECP5 and Gowin tools"]
     fn synth_measures_a_core_on_ecp5_and_gowin() {
         for device in ["lfe5u-25f", "gw1nr-9c"] {
-            let report = Folder::new().json(&format!("synth --B 2 --N 2 --device {device}"));
+            let report =
+                Folder::new().json(&format!("synth --B 2 --N 2 --name ALU --device {device}"));
             // The core's 8, and one for each bit of its ports.
             assert!((20..=22).contains(&report["flip_flops"].as_u64().unwrap()), "{report}");
             assert!(report["fmax_mhz"].as_f64().unwrap() > 27.0, "{report}");

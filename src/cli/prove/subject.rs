@@ -4,16 +4,13 @@ use crate::cli::flags::{BusFlag, CoreFlags, RtlFlags};
 use crate::cli::report::Progress;
 use crate::error::{Error, Result};
 use crate::fpga::board::Board;
-use crate::fpga::record::Record;
 use crate::support::files;
 use crate::verify::bitstream;
 use crate::verify::formal::{self, Property, Prover, Until};
 use crate::verify::lean::{self, Lean, Package};
-use crate::verify::report::{Report, Verdict};
+use crate::verify::report::Report;
 use std::path::PathBuf;
 use std::time::Instant;
-
-const NOT_COVERED: &str = "the proof does not cover timing, or whether the Verilog is right";
 
 pub enum Subject {
     /// Of a core or a user's module, and of a wrapper around it.
@@ -81,43 +78,9 @@ impl Subject {
                 Ok(lean.check(&package)?.report(&design.spec.name(), out.as_deref()))
             }
             Self::Bitstream { board, out, bitstream } => {
-                let (board, mut report) = (Board::find(&board)?, Report::default());
-                report.note("board", &board.name);
-                draft(report.clone());
-                bitstream::admit(&board)?;
+                let board = Board::find(&board)?;
                 let folder = out.unwrap_or(board.usual_folder());
-                let record = Record::find(&board, &folder)?;
-                let bitstream = bitstream.unwrap_or(record.bitstream.clone());
-                report.core.name = Some(record.core.clone());
-                report.note("bitstream", bitstream.to_string_lossy());
-                report.warnings.push(NOT_COVERED.into());
-                draft(report.clone());
-
-                let (file, verilog) =
-                    (bitstream.display(), format!("the Verilog in {}", folder.display()));
-                let (result, line) = match bitstream::prove(
-                    &board,
-                    (&folder, &record),
-                    &bitstream,
-                    step,
-                )? {
-                    bitstream::Verdict::Proved => (
-                        Verdict::Proved,
-                        format!("{file} equals {verilog}, on every pin and every clock"),
-                    ),
-                    bitstream::Verdict::Refuted(how) => {
-                        (Verdict::Refuted, format!("{file} is not {verilog}: {how}"))
-                    }
-                    bitstream::Verdict::Undecided => (
-                        Verdict::Undecided,
-                        format!(
-                            "{file} is neither proved equal to {verilog} nor refuted. Most often that is a \
-                         difference too deep to find: do not trust it, and build again"
-                        ),
-                    ),
-                };
-                report.conclude(result, [line]);
-                Ok(report)
+                bitstream::prove(&board, (&folder, bitstream), deadline, step, draft)
             }
         }
     }

@@ -9,7 +9,7 @@ mod tests;
 
 use super::board::Board;
 use super::family::Emulation;
-use super::routed::Netlist;
+use super::routed;
 use crate::error::Result;
 use crate::tools::{Verilator, Workspace};
 use chip::Chip;
@@ -36,7 +36,7 @@ impl VirtualBoard {
             }
             Emulation::RoutedNetlist(model) => {
                 announce("reading the routed netlist");
-                workspace.write("chip.v", Netlist::read(folder)?.verilog(model)?)?;
+                workspace.write("chip.v", routed::verilog(&routed::read(folder)?, model)?)?;
                 vec!["chip.v".into()]
             }
         };

@@ -2,9 +2,10 @@
 
 use super::{Emulation, Family, OpenTools, Part, Toolchain};
 use crate::fpga::board::{Board, Programmer, Wire};
-use crate::fpga::routed::{self, Cell, FlipFlop, RamPort, WhileWriting};
+use crate::fpga::routed::{self, FlipFlop, RamPort, WhileWriting};
 use crate::tools::Tool;
 use crate::tools::nextpnr::Vocabulary;
+use crate::tools::yosys::Cell;
 
 pub static FAMILY: Family = Family {
     name: "ECP5",
@@ -80,7 +81,7 @@ fn constraints(board: &Board) -> String {
 }
 
 fn model(cell: &Cell) -> Option<String> {
-    match (cell.kind(), cell.text("DIR")) {
+    match (cell.kind.as_str(), cell.text("DIR")) {
         ("TRELLIS_IO", "INPUT") => Some(cell.drive("O", &cell.net("B")?)),
         ("TRELLIS_IO", "OUTPUT") => Some(cell.drive("B", &cell.net("I")?)),
         ("DCCA", _) => Some(cell.drive("CLKO", &cell.net("CLKI")?)),

@@ -2,9 +2,10 @@
 
 use super::{Device, Emulation, Family, OpenTools, Part, Toolchain};
 use crate::fpga::board::{Board, Programmer, Wire};
-use crate::fpga::routed::{self, Cell, FlipFlop, RamPort, WhileWriting};
+use crate::fpga::routed::{self, FlipFlop, RamPort, WhileWriting};
 use crate::tools::Tool;
 use crate::tools::nextpnr::Vocabulary;
+use crate::tools::yosys::Cell;
 
 pub static FAMILY: Family = Family {
     name: "Gowin",
@@ -120,7 +121,7 @@ fn is_whole(bits: &[u8]) -> bool {
 /// There is no model of a carry chain, since a real one may differ from it.
 fn model(cell: &Cell) -> Option<String> {
     let inputs = ["I0", "I1", "I2", "I3"].map(|port| cell.net_or(port, true));
-    match cell.kind() {
+    match cell.kind.as_str() {
         "GSR" => Some(String::new()),
         "GOWIN_VCC" => Some(cell.drive("V", "1'b1")),
         "GOWIN_GND" => Some(cell.drive("G", "1'b0")),

@@ -1,6 +1,6 @@
 //! Lattice iCE40, through IceStorm.
 
-use super::{Emulation, Family, OpenTools, Part, Toolchain};
+use super::{Device, Emulation, Family, OpenTools, Part, Toolchain};
 use crate::error::Result;
 use crate::fpga::board::{Active, Board, PinUse, Programmer, Wire};
 use crate::fpga::shell::TOP;
@@ -76,8 +76,8 @@ const fn part(
     Part { name, code: name, logic_cells, packages, bench }
 }
 
-pub fn is_on(board: &Board) -> bool {
-    std::ptr::eq(board.device.family, &FAMILY)
+pub fn has(device: Device) -> bool {
+    std::ptr::eq(device.family, &FAMILY)
 }
 
 /// An iCE40 has no pull-downs, and a pin's voltage is its bank's.

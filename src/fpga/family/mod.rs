@@ -9,9 +9,9 @@ pub mod ice40;
 pub use device::Device;
 
 use super::board::{Board, Programmer, Wire};
-use super::routed::Cell;
 use crate::error::Result;
 use crate::tools::nextpnr::Vocabulary;
+use crate::tools::yosys::Cell;
 use crate::tools::{Tool, Workspace};
 use std::path::Path;
 

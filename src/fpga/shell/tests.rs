@@ -1,7 +1,9 @@
 //! The proof of the referee. `sim/formal/referee.v` states the properties.
 
 use super::RTL;
+use crate::tools::abc::{Abc, Status};
 use crate::tools::{Tool, Workspace};
+use std::time::{Duration, Instant};
 
 const PROPERTIES: [&str; 6] =
     ["stream_ok", "moves_ok", "position_ok", "reply_ok", "winner_ok", "answered_ok"];
@@ -62,10 +64,10 @@ fn write_circuit(workspace: &Workspace, parameters: &str, outputs: &str) {
 
 /// Whether a run from power-up keeps the assumptions and raises the output that `choice` leaves.
 fn is_reached(workspace: &Workspace, choice: &str) -> bool {
-    let script = format!("read run.aig; {choice}; bmc3 -F 60; write_status status");
-    let abc = Tool::YOSYS_ABC.find().unwrap();
-    workspace.job(&abc, &["-s", "-q", &script], "abc.log").making(&["status"]).run().unwrap();
-    workspace.read("status").unwrap().starts_with("snl_SAT")
+    let (program, limit) = (Tool::YOSYS_ABC.find().unwrap(), Duration::from_secs(3600));
+    let abc = Abc { program: &program, workspace, deadline: Instant::now() + limit };
+    let status = abc.status("abc", &format!("read run.aig; {choice}; bmc3 -F 60"), limit);
+    matches!(status.unwrap(), Status::Satisfiable(_))
 }
 
 #[test]

@@ -3,25 +3,16 @@
 use crate::error::{Error, Result};
 use crate::fpga::family::ice40::{DECOMPILED, LIBRARY};
 use crate::fpga::recipe;
+use crate::tools::yosys::{Cell, Netlist, ONE_DRIVER_EACH};
 use crate::tools::{Failure, Program, Workspace};
-use serde::Deserialize;
 use std::collections::{BTreeMap, BTreeSet};
-
-/// Yosys merges the wires of an assignment, and so would hide a short to a constant. This checks a
-/// copy in which every assignment is a gate.
-const ONE_DRIVER_EACH: &str = "\
-    design -push-copy
-    insbuf -buf $_NOT_ A Y
-    opt_clean
-    check -assert
-    design -pop";
 
 const CUT: &str = "module nimhdl_cut (input [56:0] pins, output [15:0] words); endmodule\n";
 
 /// Each RAM's pins become ports, named `RAM.pins` and `RAM.words`. Clocks become plain signals,
 /// so that a flip-flop on the wrong edge or the wrong net is a difference like any other.
-/// What the Verilog leaves open is settled as synthesis settles it: a multiplexer ignores an `x`,
-/// and all else is zero.
+/// An `x` in the Verilog is treated as synthesis treats it: a multiplexer ignores it, and
+/// elsewhere it is zero.
 const TO_GATES: &str = "\
     json -o rams.json t:SB_RAM40_4K
     read_verilog -lib cut.v
@@ -55,47 +46,45 @@ impl Circuit {
         synthesis: &str,
         verilog: &[String],
     ) -> Result<Self> {
-        Ok(Self::read(yosys, workspace, &recipe::word_level(synthesis), verilog)??)
+        Self::read(yosys, workspace, &recipe::word_level(synthesis), verilog, |it| it.into())
     }
 
-    /// Of `DECOMPILED`, or why that is no circuit.
-    pub fn of_bitstream(
+    /// The decompiled bitstream. Fails if that is not a circuit of gates, flip-flops and RAMs.
+    pub fn of_bitstream(yosys: &Program, workspace: &Workspace) -> Result<Self> {
+        let reading = format!(
+            "read_verilog -lib {LIBRARY}\nread_verilog {DECOMPILED}\nproc\n{ONE_DRIVER_EACH}\n\
+             design -push-copy; opt_clean; check -assert; design -pop"
+        );
+        Self::read(yosys, workspace, &reading, &[], |failure| {
+            let says = |words: &str| failure.cause().contains(words);
+            if ["conflict", "problems in 'check -assert'"].into_iter().any(says) {
+                Error::Failed("it has a wire with no driver or with two, or a loop of logic".into())
+            } else if says("selection is not empty") {
+                Error::Failed("it uses a kind of cell that the Verilog does not".into())
+            } else {
+                failure.into()
+            }
+        })
+    }
+
+    fn read(
         yosys: &Program,
         workspace: &Workspace,
-    ) -> Result<std::result::Result<Self, String>> {
-        let reading = format!(
-            "read_verilog -lib {LIBRARY}\nread_verilog {DECOMPILED}\nproc\n{ONE_DRIVER_EACH}"
-        );
-        match Self::read(yosys, workspace, &reading, &[])? {
-            Ok(circuit) => Ok(Ok(circuit)),
-            Err(failure) if failure.said.contains("problems in 'check -assert'") => {
-                Ok(Err("it has a wire with no driver or with two, or a loop of logic".into()))
-            }
-            Err(failure) if failure.said.contains("selection is not empty") => {
-                Ok(Err("it uses a kind of cell that the Verilog does not".into()))
-            }
-            Err(failure) => Err(failure.into()),
-        }
-    }
-
-    fn read<'a>(
-        yosys: &'a Program,
-        workspace: &'a Workspace,
         reading: &str,
         files: &[String],
-    ) -> Result<std::result::Result<Self, Failure<'a>>> {
+        explain: fn(Failure) -> Error,
+    ) -> Result<Self> {
         workspace.write("cut_ram.v", include_str!("../../../sim/formal/cut_ram.v"))?;
         workspace.write("cut.v", CUT)?;
-        workspace.write("gates.ys", format!("{reading}\n{TO_GATES}\n"))?;
-        let arguments = [&["-q", "-s", "gates.ys"].map(String::from), files].concat();
-        let job = workspace.job(yosys, &arguments, "yosys.log");
-        if let Err(failure) = job.making(&["rams.json", "gates.blif"]).finish()? {
-            return Ok(Err(failure));
-        }
-        Ok(Ok(Self { blif: workspace.read("gates.blif")?, rams: rams(workspace)? }))
+        let job = workspace.yosys(yosys, "gates", files, &format!("{reading}\n{TO_GATES}"))?;
+        job.making(&["rams.json", "gates.blif"]).finish()?.map_err(explain)?;
+        let listing: Netlist = workspace.parse("rams.json")?;
+        let cells = listing.modules.into_values().flat_map(|module| module.cells);
+        let rams = cells.map(|(name, cell)| (name, settings(cell))).collect();
+        Ok(Self { blif: workspace.read("gates.blif")?, rams })
     }
 
-    /// Its ports but for the RAMs', like `input rx`.
+    /// Its ports, without those of the RAMs. Each is like `input rx`.
     pub fn pins(&self) -> BTreeSet<String> {
         let side = |side: &'static str| {
             let lists =
@@ -114,32 +103,37 @@ impl Circuit {
     }
 }
 
-fn rams(workspace: &Workspace) -> Result<BTreeMap<String, Settings>> {
-    #[derive(Deserialize)]
-    struct Listing {
-        modules: BTreeMap<String, Module>,
-    }
-    #[derive(Deserialize)]
-    struct Module {
-        cells: BTreeMap<String, Cell>,
-    }
-    #[derive(Deserialize)]
-    struct Cell {
-        parameters: Settings,
-    }
-    let listing: Listing =
-        serde_json::from_str(&workspace.read("rams.json")?).map_err(|cause| {
-            Error::Tool(format!(
-                "cannot understand {}: {cause}",
-                workspace.keep("rams.json").display()
-            ))
-        })?;
-    // What the Verilog leaves open, the build fills with zeros.
+/// An undefined bit counts as zero, which is what the build fills it with.
+fn settings(ram: Cell) -> Settings {
     let setting = |(name, value): (String, String)| {
         let digits = value.replace('x', "0").trim_start_matches('0').to_owned();
         (!digits.is_empty()).then_some((name, digits))
     };
-    let settings = |cell: Cell| cell.parameters.into_iter().filter_map(setting).collect();
-    let cells = listing.modules.into_values().flat_map(|module| module.cells);
-    Ok(cells.map(|(name, cell)| (name, settings(cell))).collect())
+    ram.parameters.into_iter().filter_map(setting).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::tools::Tool;
+
+    #[test]
+    #[ignore = "needs Yosys"]
+    fn a_short_an_open_wire_and_a_loop_are_each_a_difference() {
+        for (body, is_sound) in [
+            ("assign w = a;", true),
+            ("assign w = a; assign w = b;", false),
+            ("assign w = a ^ b; assign w = 1'b0;", false),
+            ("", false),
+            ("assign w = !y;", false),
+        ] {
+            let workspace = Workspace::temporary().unwrap();
+            let chip = "module chip (input a, b, output y); wire w; assign y = w & b;";
+            workspace.write(DECOMPILED, format!("{chip} {body} endmodule")).unwrap();
+            match Circuit::of_bitstream(&Tool::YOSYS.find().unwrap(), &workspace) {
+                Ok(_) => assert!(is_sound, "{body}"),
+                Err(error) => assert!(!is_sound && matches!(error, Error::Failed(_)), "{error}"),
+            }
+        }
+    }
 }

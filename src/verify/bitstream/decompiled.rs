@@ -1,21 +1,21 @@
 //! From a bitstream to Verilog, with checks of the settings that the Verilog would not show.
 
 use super::pins;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::fpga::board::Board;
 use crate::fpga::family::ice40::{DECOMPILED, Decompiler, UNPACKED};
-use crate::fpga::routed::Netlist;
+use crate::tools::yosys::Module;
 use crate::tools::{Tool, Workspace};
 
-/// Writes `DECOMPILED`. Returns a fault, if the settings alone show that the bitstream is wrong.
+/// Writes `DECOMPILED`. Fails if the settings alone show that the bitstream is wrong.
 pub fn decompile(
     board: &Board,
-    placed: &Netlist,
+    placed: &Module,
     bits: &[u8],
     decompiler: &Decompiler,
     workspace: &Workspace,
-) -> Result<Option<String>> {
-    let fault = |text: &str| Ok(Some(text.into()));
+) -> Result<()> {
+    let fault = |text: &str| Err(Error::Failed(text.into()));
     match decompiler.unpack(bits, workspace)? {
         Err(failure) if failure.said.contains("CRC") => return fault("it fails its own CRC"),
         outcome => outcome?,
@@ -25,9 +25,7 @@ pub fn decompile(
     if !text.lines().any(|line| line.strip_prefix(".device ") == Some(die)) {
         return fault("it is for another device");
     }
-    if let Some(difference) = pins::difference(board, placed, &text)? {
-        return fault(&difference);
-    }
+    pins::check(board, placed, &text)?;
     if lacks_a_column_buffer(workspace)? {
         return fault("a global net does not reach a tile that uses it");
     }
@@ -44,7 +42,7 @@ pub fn decompile(
     }
     match workspace.read(DECOMPILED)?.contains("// IO Cell") {
         true => fault("a pin is not set up as a plain input or output"),
-        false => Ok(None),
+        false => Ok(()),
     }
 }
 

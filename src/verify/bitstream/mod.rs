@@ -8,36 +8,79 @@ mod decompiled;
 mod pairing;
 mod pins;
 
+use super::report::{Report, Verdict};
 use crate::error::{Error, Result};
 use crate::fpga::board::Board;
 use crate::fpga::family::ice40::{self, Decompiler};
-use crate::fpga::recipe;
 use crate::fpga::record::Record;
-use crate::fpga::routed::Netlist;
+use crate::fpga::{recipe, routed};
 use crate::support::files;
-use crate::tools::{Program, Tool, Workspace};
+use crate::tools::abc::{Abc, Status};
+use crate::tools::{Tool, Workspace};
 use circuit::Circuit;
 use pairing::Pairings;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 /// Induction proves every sound build that has been tried. PDR only tells "refuted" from
 /// "undecided", and finds little that it has not found by then.
 const PDR_SECONDS: u32 = 10;
 
-pub enum Verdict {
-    Proved,
-    /// How they differ.
-    Refuted(String),
-    Undecided,
+const NOT_COVERED: &str = "the proof does not cover timing, or whether the Verilog is right";
+
+/// Proves `bitstream`, or else the build's own, against the build in `folder`. `draft` is given
+/// each new state of the report, for use if the proof is stopped.
+pub fn prove(
+    board: &Board,
+    (folder, bitstream): (&Path, Option<PathBuf>),
+    deadline: Instant,
+    announce: &dyn Fn(&str),
+    draft: &dyn Fn(Report),
+) -> Result<Report> {
+    let mut report = Report::default();
+    report.note("board", &board.name);
+    draft(report.clone());
+    if !ice40::has(board.device) {
+        return Err(Error::Input(format!(
+            "only an iCE40's bitstream can be proved, and the {} has an FPGA of the {} family: \
+             `nimhdl prove` without --board proves its core",
+            board.name, board.device.family.name
+        )));
+    }
+    let record = Record::find(board, folder)?;
+    let bitstream = bitstream.unwrap_or(record.bitstream.clone());
+    report.core.name = Some(record.core.clone());
+    report.note("bitstream", bitstream.to_string_lossy());
+    report.warnings.push(NOT_COVERED.into());
+    draft(report.clone());
+
+    let (file, verilog) = (bitstream.display(), format!("the Verilog in {}", folder.display()));
+    let (result, line) = match compare(board, (folder, &record), &bitstream, deadline, announce) {
+        Ok(true) => (Verdict::Proved, format!("equals {verilog}, on every pin and every clock")),
+        Ok(false) => (
+            Verdict::Undecided,
+            format!(
+                "is neither proved equal to {verilog} nor refuted. Most often that is a \
+                 difference too deep to find: do not trust it, and build again"
+            ),
+        ),
+        Err(Error::Failed(difference)) => {
+            (Verdict::Refuted, format!("is not {verilog}: {difference}"))
+        }
+        Err(error) => return Err(error),
+    };
+    report.conclude(result, [format!("{file} {line}")]);
+    Ok(report)
 }
 
-/// Of `bitstream`, against the build in `folder`, of which `record` is the record.
-pub fn prove(
+/// Whether the two are proved equal. Each step reports a difference as an `Error::Failed`.
+fn compare(
     board: &Board,
     (folder, record): (&Path, &Record),
     bitstream: &Path,
+    deadline: Instant,
     announce: &dyn Fn(&str),
-) -> Result<Verdict> {
+) -> Result<bool> {
     let (tools, bits) = (board.device.open_tools()?, files::read(bitstream)?);
     if !(tools.is_whole)(&bits) {
         let file = bitstream.display();
@@ -47,68 +90,42 @@ pub fn prove(
     let (yosys, abc) = (recipe::yosys(tools, verilog).find()?, Tool::YOSYS_ABC.find()?);
     let (decompiler, workspace) = (Decompiler::find()?, Workspace::temporary()?);
     record.copy_sources(&workspace)?;
-    let placed = Netlist::read(folder)?;
+    let placed = routed::read(folder)?;
 
     announce("unpacking the bitstream");
-    if let Some(fault) = decompiled::decompile(board, &placed, &bits, &decompiler, &workspace)? {
-        return Ok(Verdict::Refuted(fault));
-    }
-    let chip = match Circuit::of_bitstream(&yosys, &workspace)? {
-        Ok(chip) => chip,
-        Err(fault) => return Ok(Verdict::Refuted(fault)),
-    };
+    decompiled::decompile(board, &placed, &bits, &decompiler, &workspace)?;
+    let chip = Circuit::of_bitstream(&yosys, &workspace)?;
     announce("reading the Verilog");
     let synthesis = recipe::synthesis(board, tools, record.is_all_generated());
     let reference = Circuit::of_sources(&yosys, &workspace, &synthesis, verilog)?;
     if let Some(port) = reference.pins().symmetric_difference(&chip.pins()).next() {
-        return Ok(Verdict::Refuted(format!("only one of them has the {port}")));
+        return Err(Error::Failed(format!("only one of them has the {port}")));
     }
 
     announce("comparing them with ABC");
     workspace.write("reference.blif", &reference.blif)?;
-    let compare = |pairing: &[(String, String)], effort: &str| {
+    let abc = Abc { program: &abc, workspace: &workspace, deadline };
+    // Induction merges the signals that always agree, and `engine` works on what is left.
+    let solve = |pairing: &[(String, String)], engine: &str| {
         workspace.write("paired.blif", chip.renamed(pairing))?;
-        solve(&abc, &workspace, effort)
+        let script = format!("miter reference.blif paired.blif; scorr; {engine}");
+        abc.status("abc", &script, Duration::MAX)
     };
-    match Pairings::of(&reference.rams, &chip.rams, &placed) {
-        Pairings::None(ram) => Ok(Verdict::Refuted(format!(
-            "their block RAMs differ in number, mode or contents: {ram} has no equal"
-        ))),
-        Pairings::AsPlaced(pairing) => compare(&pairing, &format!("pdr -T {PDR_SECONDS}")),
-        // A difference under a guess refutes only the guess.
+    match Pairings::of(&reference.rams, &chip.rams, &placed)? {
+        Pairings::AsPlaced(pairing) => match solve(&pairing, &format!("pdr -T {PDR_SECONDS}"))? {
+            Status::Satisfiable(_) => Err(Error::Failed(
+                "some inputs and RAM words make them differ, at a pin or at a block RAM".into(),
+            )),
+            status => Ok(status == Status::Unsatisfiable),
+        },
+        // A difference under a guessed pairing refutes only the guess.
         Pairings::Guessed(pairings) => {
             for pairing in pairings {
-                if let Verdict::Proved = compare(&pairing, "pdr -F 2")? {
-                    return Ok(Verdict::Proved);
+                if solve(&pairing, "pdr -F 2")? == Status::Unsatisfiable {
+                    return Ok(true);
                 }
             }
-            Ok(Verdict::Undecided)
+            Ok(false)
         }
     }
-}
-
-/// Refuses a board whose bitstreams cannot be read back.
-pub fn admit(board: &Board) -> Result<()> {
-    match ice40::is_on(board) {
-        true => Ok(()),
-        false => Err(Error::Input(format!(
-            "only an iCE40's bitstream can be proved, and the {} has an FPGA of the {} family: \
-             `nimhdl prove` without --board proves its core",
-            board.name, board.device.family.name
-        ))),
-    }
-}
-
-/// Induction merges the signals that always agree, and `effort` is spent on what is left.
-fn solve(abc: &Program, workspace: &Workspace, effort: &str) -> Result<Verdict> {
-    let script = format!("miter reference.blif paired.blif; scorr; {effort}; write_status status");
-    // ABC exits with 0 when a command fails, so only a new result counts.
-    workspace.job(abc, &["-s", "-q", &script], "abc.log").making(&["status"]).run()?;
-    Ok(match workspace.read("status")?.split(' ').next() {
-        Some("snl_UNSAT") => Verdict::Proved,
-        Some("snl_SAT") => Verdict::Refuted(
-            "some inputs and RAM words make them differ, at a pin or at a block RAM".into(),
-        ),
-        _ => Verdict::Undecided,
-    })
 }

@@ -3,7 +3,9 @@
 //! Any one-to-one pairing of equal RAMs is sound. A wrong one only makes the proof fail.
 
 use super::circuit::Settings;
-use crate::fpga::routed::Netlist;
+use crate::error::{Error, Result};
+use crate::fpga::routed;
+use crate::tools::yosys::Module;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// ABC takes some seconds for each guessed pairing.
@@ -14,8 +16,6 @@ type Rams = BTreeMap<String, Settings>;
 type Pairing = Vec<(String, String)>;
 
 pub enum Pairings {
-    /// This RAM has no equal on the other side.
-    None(String),
     /// The RAMs are where the build placed them.
     AsPlaced(Pairing),
     /// The bitstream was placed some other way.
@@ -23,23 +23,23 @@ pub enum Pairings {
 }
 
 impl Pairings {
-    pub fn of(reference: &Rams, chip: &Rams, placed: &Netlist) -> Self {
+    pub fn of(reference: &Rams, chip: &Rams, placed: &Module) -> Result<Self> {
         let count = |rams: &Rams, like: &Settings| rams.values().filter(|it| *it == like).count();
         let mut all = reference.iter().chain(chip);
         if let Some((ram, _)) = all.find(|(_, it)| count(reference, it) != count(chip, it)) {
-            return Self::None(ram.clone());
+            return Err(Error::Failed(format!(
+                "their block RAMs differ in number, mode or contents: {ram} has no equal"
+            )));
         }
-        match as_placed(reference, chip, placed) {
-            Some(pairing) => Self::AsPlaced(pairing),
-            None => Self::Guessed(guesses(reference, chip)),
-        }
+        let guessed = || Self::Guessed(guesses(reference, chip));
+        Ok(as_placed(reference, chip, placed).map_or_else(guessed, Self::AsPlaced))
     }
 }
 
-fn as_placed(reference: &Rams, chip: &Rams, placed: &Netlist) -> Option<Pairing> {
+fn as_placed(reference: &Rams, chip: &Rams, placed: &Module) -> Option<Pairing> {
     let pair = |(ram, settings): (&String, &Settings)| {
         // nextpnr's X3/Y11/ram is IceStorm's ram40_3_11.
-        let place = placed.place_of(&format!("{ram}_RAM"))?.strip_suffix("/ram")?;
+        let place = routed::place_of(placed, &format!("{ram}_RAM"))?.strip_suffix("/ram")?;
         let twin = place.replace('X', "ram40_").replace("/Y", "_");
         (chip.get(&twin)? == settings).then_some((ram.clone(), twin))
     };

@@ -5,7 +5,8 @@
 
 use crate::error::{Error, Result};
 use crate::fpga::board::{Active, Board, PinUse, Wire};
-use crate::fpga::routed::Netlist;
+use crate::fpga::routed;
+use crate::tools::yosys::Module;
 use std::collections::HashMap;
 
 /// A tile's x and y, and which of its two I/O blocks.
@@ -29,13 +30,13 @@ const PULL_UP_OFF: Bit = [(6, 2), (1, 3)];
 const WEAK_PULL_UP_OFF: Bit = [(12, 15), (6, 15)];
 const STRONG_PULL_UPS: [Bit; 3] = [[(13, 10), (7, 10)], [(12, 10), (6, 10)], [(13, 15), (7, 15)]];
 
-/// The first setting in `unpacked` that is wrong. An unused pin must be undriven and pulled up,
+/// Fails at the first wrong setting in `unpacked`. An unused pin must be undriven and pulled up,
 /// as the chip leaves it before configuration.
-pub fn difference(board: &Board, placed: &Netlist, unpacked: &str) -> Result<Option<String>> {
+pub fn check(board: &Board, placed: &Module, unpacked: &str) -> Result<()> {
     let (die, wires) = (&board.device.name()[2..], board.wires());
     let (mut pins, mut pulls) = (HashMap::new(), HashMap::new());
     for wire in &wires {
-        let block = placed.place_of(&format!("{}$sb_io", wire.port)).and_then(numbers);
+        let block = routed::place_of(placed, &format!("{}$sb_io", wire.port)).and_then(numbers);
         let Some(&[x, y, z]) = block.as_deref() else {
             let port = &wire.port;
             return Err(Error::Input(format!("the routed netlist has no {port}: build again")));
@@ -63,7 +64,7 @@ pub fn difference(board: &Board, placed: &Netlist, unpacked: &str) -> Result<Opt
             None => (0, "left alone"),
         };
         if pin_type != wanted || is_set(LVDS) {
-            return Ok(Some(format!("{} is not {role}", name(wire))));
+            return Err(Error::Failed(format!("{} is not {role}", name(wire))));
         }
 
         let wire = pulls.get(&block);
@@ -72,10 +73,10 @@ pub fn difference(board: &Board, placed: &Netlist, unpacked: &str) -> Result<Opt
             || is_set(WEAK_PULL_UP_OFF) != is_off || STRONG_PULL_UPS.into_iter().any(is_set);
         if is_set(PULL_UP_OFF) != is_off || die == "5k" && has_other_resistor() {
             let fault = if is_off { "has a pull-up" } else { "lacks its usual pull-up" };
-            return Ok(Some(format!("{} {fault}", name(wire))));
+            return Err(Error::Failed(format!("{} {fault}", name(wire))));
         }
     }
-    Ok(None)
+    Ok(())
 }
 
 /// Those in a place such as `X0/Y11/io1`.
@@ -149,9 +150,9 @@ mod tests {
                 "--json top.json --pcf top.pcf --asc top.asc --write nimhdl_top.routed.json";
             run(Tool::NEXTPNR_ICE40, &format!("--{device} --package {package} {files}"));
 
-            let placed = Netlist::read(&workspace.path("")).unwrap();
+            let placed = routed::read(&workspace.path("")).unwrap();
             let layout = workspace.read("top.asc").unwrap();
-            assert_eq!(difference(&board, &placed, &layout).unwrap(), None, "{device}");
+            check(&board, &placed, &layout).expect(device);
             let mut bits = [&PIN_TYPE[..], &[LVDS, PULL_UP_OFF]].concat();
             if device == "up5k" {
                 bits.extend(STRONG_PULL_UPS.into_iter().chain([WEAK_PULL_UP_OFF]));
@@ -161,7 +162,7 @@ mod tests {
                     let at = tile + layout[tile..].find('\n').unwrap() + 1 + 19 * row + column;
                     let mut flipped = layout.clone();
                     flipped.replace_range(at..=at, if &layout[at..=at] == "0" { "1" } else { "0" });
-                    assert!(difference(&board, &placed, &flipped).unwrap().is_some());
+                    assert!(matches!(check(&board, &placed, &flipped), Err(Error::Failed(_))));
                 }
             }
         }
