@@ -18,7 +18,7 @@ const LARGE_BOARDS: [&str; 4] = ["ulx3s-12f", "ulx3s-85f", "tangnano9k", "tangna
 /// Style, variant, B and N.
 const CORES: [(&str, &str, usize, usize); 9] = [
     ("certified", "boardstore", 4, 4),
-    ("certified", "boardstore", 8, 8),
+    TIGHTEST,
     ("certified", "boardstore", 8, 16),
     ("certified", "boardstore", 8, 32),
     ("certified", "replay", 8, 16),
@@ -27,7 +27,9 @@ const CORES: [(&str, &str, usize, usize); 9] = [
     ("tuned", "replay", 16, 256),
     ("tuned", "witness", 8, 256),
 ];
-const MOST_SHELL_CELLS: u64 = 650;
+/// This one must fit every board. It nearly fills an iCEstick or a Go Board.
+const TIGHTEST: (&str, &str, usize, usize) = ("certified", "boardstore", 8, 13);
+const MOST_SHELL_CELLS: u64 = 640;
 const MOST_PROOF_SECONDS: f64 = 60.0;
 
 /// The report, or in a word why there is none.
@@ -48,7 +50,7 @@ fn build(flags: &str, folder: &Path) -> Result<Value, &'static str> {
 fn prove(board: &str, folder: &Path) -> Option<f64> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_nimhdl"));
     command.args(["prove", "--timeout", "3600", "--board", board, "--out"]).arg(folder);
-    let run = command.stdout(Stdio::null()).spawn().unwrap().wait4().unwrap();
+    let run = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap().wait4().unwrap();
     run.status.success().then(|| (run.rusage.utime + run.rusage.stime).as_secs_f64())
 }
 
@@ -56,7 +58,7 @@ fn size_and_clock(report: &Value) -> String {
     format!("{}, {:.0}", report["logic_cells"], report["fmax_mhz"].as_f64().unwrap())
 }
 
-/// The row, and whether each of its proofs met the target.
+/// The row, and whether it met its targets.
 fn row(&(style, variant, bits, heaps): &(&str, &str, usize, usize)) -> (String, bool) {
     let cell = |board: &&str| {
         let folder = tempfile::tempdir().unwrap();
@@ -65,7 +67,7 @@ fn row(&(style, variant, bits, heaps): &(&str, &str, usize, usize)) -> (String, 
         let built = build(&flags, folder.path());
         let cell = match built.map(|report| (size_and_clock(&report), prove(board, folder.path())))
         {
-            Err(why) => (why.into(), true),
+            Err(why) => (why.into(), (style, variant, bits, heaps) != TIGHTEST),
             Ok((size, None)) => (format!("{size}, NOT PROVED"), false),
             Ok((size, Some(time))) => (format!("{size}, {time:.0}"), time < MOST_PROOF_SECONDS),
         };

@@ -18,8 +18,9 @@ pub const NEXTPNR_LOG: &str = "nextpnr.log";
 
 /// Chooses an iCE40's block RAMs, and fills with zeros what the Verilog leaves open in them.
 /// Yosys 0.71 shuffles their contents with XORs, in which one `x` would spoil the bits beside it.
-const ZERO_FILLED_RAMS: &str =
-    "memory_libmap -lib +/ice40/brams.txt; setundef -zero -params t:$__ICE40_RAM4K_";
+/// `setundef` also zeroes every other `x`, so `opt` first makes use of those to save logic.
+const ZERO_FILLED_RAMS: &str = "memory_libmap -lib +/ice40/brams.txt; \
+    opt -fast -mux_undef -undriven -fine; setundef -zero -params t:$__ICE40_RAM4K_";
 
 pub fn packer_log(tools: &OpenTools) -> String {
     format!("{}.log", tools.packer.name)
