@@ -52,7 +52,7 @@ impl Circuit {
     /// The decompiled bitstream. Fails if that is not a circuit of gates, flip-flops and RAMs.
     pub fn of_bitstream(yosys: &Program, workspace: &Workspace) -> Result<Self> {
         let reading = format!(
-            "read_verilog -lib {LIBRARY}\nread_verilog {DECOMPILED}\nproc\n{ONE_DRIVER_EACH}\n\
+            "read_verilog -lib {LIBRARY}\nread_verilog {DECOMPILED}\nproc -noopt\n{ONE_DRIVER_EACH}\n\
              design -push-copy; opt_clean; check -assert; design -pop"
         );
         Self::read(yosys, workspace, &reading, &[], |failure| {
