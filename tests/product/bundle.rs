@@ -104,9 +104,18 @@ fn the_testbench_passes_and_fails_in_verilator_too() {
 #[test]
 #[ignore = "needs Icarus"]
 fn the_datasheets_instantiation_compiles() {
-    let folder = bundle("--variant replay --B 1 --N 1");
-    let datasheet = folder.read("ip.md");
-    let instance = datasheet.split("```verilog").nth(1).unwrap().split("```").next().unwrap();
-    folder.write("user.v", format!("module user; {instance} endmodule"));
-    folder.tool("iverilog", "-g2005 -s user -o user -f ip.f user.v").exits(0);
+    for (flags, module) in [
+        ("--variant replay", "ip"),
+        ("--bus axis", "ip_axis"),
+        ("--bus wishbone", "ip_wishbone"),
+        ("--bus axi-lite", "ip_axi_lite"),
+    ] {
+        let folder = bundle(&format!("{flags} --B 1 --N 1"));
+        let datasheet = folder.read("ip.md");
+        let instance = datasheet.split("```verilog").nth(1).unwrap().split("```").next().unwrap();
+        assert!(instance.starts_with(&format!("\n{module} nim (")), "{instance}");
+        assert_eq!(datasheet.contains("connect `address[4:2]`"), module == "ip_wishbone");
+        folder.write("user.v", format!("module user; {instance} endmodule"));
+        folder.tool("iverilog", "-g2005 -s user -o user -f ip.f user.v").exits(0);
+    }
 }
