@@ -169,7 +169,7 @@ fn gates(network: &Network) -> usize {
     network.nets.iter().map(Vec::len).sum()
 }
 
-/// The figures of the formulas, each with the bound that the paper proves for every size.
+/// The circuit's depth and size, each beside the bound that the paper proves for every B and N.
 fn beside_the_paper(
     core: &Core,
     paper: &Paper,

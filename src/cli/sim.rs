@@ -4,8 +4,8 @@ use super::flags::{self, CoreFlags};
 use super::report;
 use crate::core::{Core, Simulation};
 use crate::error::{Error, Result};
+use crate::game::position_file::PositionFile;
 use crate::game::positions::{Limits, parse_position};
-use crate::game::table::Table;
 use crate::nim::{Kind, Output, Token};
 use crate::spec::Spec;
 use crate::support::files;
@@ -16,9 +16,9 @@ use serde_json::{Map, Value, json};
 use std::iter::{self, zip};
 use std::path::{Path, PathBuf};
 
-/// Registers times clocks. A trace is for reading, and `--file` has no such limit.
+/// The limit on registers × clocks, since a trace is held in memory.
 const MOST_TRACED_VALUES: usize = 1 << 22;
-/// Of a file, that are in memory at once: as many as the simulator has lanes.
+/// The simulator answers this many positions in parallel.
 const POSITIONS_AT_ONCE: usize = 64;
 
 /// Run the circuit, and show its registers and outputs on each clock
@@ -98,30 +98,30 @@ impl Sim {
         }
     }
 
-    fn answer_file(&self, spec: &Spec, file: &Path) -> Result<()> {
-        let source = if file == "-" { "standard input".into() } else { file.to_string_lossy() };
-        let text = files::read_text(file)?;
-        let table = &Table::parse(&source, &text, Limits::of(spec), self.all_heaps)?;
-        for line in table.text_lines() {
+    fn answer_file(&self, spec: &Spec, path: &Path) -> Result<()> {
+        let source = if path == "-" { "standard input".into() } else { path.to_string_lossy() };
+        let text = files::read_text(path)?;
+        let file = &PositionFile::parse(&source, &text, Limits::of(spec), self.all_heaps)?;
+        for line in file.text_lines() {
             report::note(format_args!("note: line {line} is taken for a title or for headings"));
         }
         let core = &Core::new(spec);
         if self.vcd.is_some() {
-            let rows: usize = table.positions().map(|position| spec.rows_for(&position) + 1).sum();
+            let rows: usize = file.positions().map(|position| spec.rows_for(&position) + 1).sum();
             check_trace_length(core, spec.passes() * rows)?;
-            let tokens = table.positions().flat_map(|it| Vec::from_iter(spec.tokens_for(&it)));
+            let tokens = file.positions().flat_map(|it| Vec::from_iter(spec.tokens_for(&it)));
             self.write_waves(
                 core,
                 &drained(spec, spec.opening().into_iter().chain(tokens).collect()),
             )?;
         }
 
-        let decisions = Answers { core, table };
+        let decisions = Answers { core, file };
         if self.json {
             return report::json(&AnsweredFile { name: spec.name(), decisions });
         }
         let heading = ["heaps", "output"].map(String::from);
-        let widths = table.positions().map(|position| state::list(&position).len());
+        let widths = file.positions().map(|position| state::list(&position).len());
         let width = widths.fold(heading[0].len(), usize::max);
         let row =
             |(position, answer): (Vec<u64>, _)| [state::list(&position), state::outputs(&answer)];
@@ -153,12 +153,12 @@ impl Sim {
 /// A file's positions with their answers, worked out as they are printed.
 struct Answers<'a> {
     core: &'a Core,
-    table: &'a Table<'a>,
+    file: &'a PositionFile<'a>,
 }
 
 impl Answers<'_> {
     fn iter(&self) -> impl Iterator<Item = (Vec<u64>, Output)> {
-        let mut positions = self.table.positions();
+        let mut positions = self.file.positions();
         let batches = iter::from_fn(move || {
             let batch = Vec::from_iter(positions.by_ref().take(POSITIONS_AT_ONCE));
             let answers = self.core.answers(&batch);

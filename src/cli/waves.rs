@@ -47,7 +47,7 @@ fn claim(path: &Path, mark: &str) -> std::io::Result<bool> {
     }
 }
 
-/// The failure matters more than a folder that cannot be written, so that is only mentioned.
+/// A line for the report. Waves that cannot be saved must not hide the failure that they show.
 pub fn whereabouts(saved: &Result<PathBuf>) -> String {
     match saved {
         Ok(path) => format!("the waves are in {}", path.display()),

@@ -4,8 +4,8 @@ mod answer;
 mod client;
 pub mod coach;
 mod command;
+pub mod position_file;
 pub mod positions;
-pub mod table;
 #[cfg(test)]
 mod tests;
 
@@ -21,7 +21,7 @@ use positions::Limits;
 pub const BAUD: u32 = 115_200;
 const USUAL_POSITION: [u64; 3] = [3, 4, 5];
 
-/// Holds a position and applies the rules. Like the shell, it has no strategy.
+/// Holds a position and applies the rules, as a board's shell does. It has no strategy.
 #[derive(Clone, Debug)]
 pub struct Game {
     limits: Limits,
@@ -32,7 +32,7 @@ pub struct Game {
 }
 
 impl Game {
-    /// A game at `position`, which is within the core's limits, or else at the usual one.
+    /// A game that starts from `position`, or by default from 3 4 5. The position must fit the core.
     pub fn new(spec: &Spec, position: Option<&[u64]>) -> Result<Self> {
         if !spec.makes_moves() {
             return Err(Error::Input(

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::nim::largest;
 use crate::spec::{MOST_HEAPS, Spec};
 
-/// The game that a position must fit.
+/// The most bits in a heap, and the most heaps.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
     pub bits: usize,

@@ -3,7 +3,7 @@
 mod opponent;
 mod playback;
 mod session;
-mod table;
+mod state;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -11,5 +11,5 @@ mod view;
 
 pub use opponent::Opponent;
 pub use session::Session;
-pub use table::Table;
+pub use state::Screen;
 pub use terminal::play;

@@ -82,7 +82,7 @@ impl<'a> Opponent<'a> {
         }
     }
 
-    /// The help ends by saying who wins, which is all that a board tells of its rules.
+    /// A board gives its rules only in the last word of its help.
     pub fn rules(&mut self) -> Result<Rules> {
         let help = self.answer(&Command::Help.to_string())?.to_string();
         Ok(if help.ends_with("loses") { Rules::Misere } else { Rules::Normal })

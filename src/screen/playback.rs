@@ -5,15 +5,15 @@ use crate::error::Result;
 use crate::nim::{Output, Token};
 use std::iter::repeat_n;
 
-/// A decision with more clocks takes several in each frame.
+/// A longer decision plays several clocks per frame.
 const MOST_FRAMES: usize = 20;
 
 pub struct Playback<'a> {
     pub simulation: Simulation<'a>,
     pub tokens: Vec<Token>,
-    /// How many of them have gone in.
+    /// How many of the tokens the core has read.
     pub clocks: usize,
-    /// All that has been strobed so far.
+    /// The outputs that have been valid so far.
     pub output: Output,
     tokens_per_pass: usize,
 }

@@ -167,13 +167,12 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 #[cfg(feature = "cli")]
 pub fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
-    if path == Path::new("-") {
-        io::Read::read_to_end(&mut io::stdin(), &mut bytes).map(|_| bytes)
-    } else {
-        fs::read(path)
+    if path != Path::new("-") {
+        bytes = read(path)?;
+    } else if let Err(cause) = io::Read::read_to_end(&mut io::stdin(), &mut bytes) {
+        return Err(Error::Input(format!("cannot read standard input: {cause}")));
     }
-    .map(|bytes| encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-    .map_err(|cause| Error::Input(format!("cannot read {}: {cause}", path.display())))
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
 }
 
 /// A path as a shell must be given it.

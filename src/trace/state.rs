@@ -1,4 +1,4 @@
-//! A core's registers as the paper groups them: the board as a list, a kept move as one value.
+//! A core's registers, grouped as in the paper: the board is one list, and a stored move one value.
 
 use crate::core::Simulation;
 use crate::nim::{Move, Output};
@@ -49,7 +49,7 @@ pub fn grouped<'a>(simulation: &Simulation<'a>) -> Vec<(&'a str, Value)> {
     state
 }
 
-/// What was strobed.
+/// The outputs that are valid in this clock.
 pub fn outputs(output: &Output) -> String {
     let decision = output.decision.map(|decision| decision.to_string());
     let sum = output.sum.map(|sum| format!("sum {sum}"));

@@ -20,11 +20,8 @@ pub fn file(core: &Core, has_parameters: bool, body: &str) -> String {
         (true, Width::Index) => format!("[$clog2({n}+1)-1:0] "),
         (false, _) | (_, Width::Bit) => range(interface.width(port)),
     };
-    let widest = interface.ports().map(|port| range(port).len()).max().unwrap_or(0);
-    let declarations = listed(interface.ports().map(|port| {
-        let direction = if port.is_input() { "input" } else { "output" };
-        format!("{direction:6} wire {:widest$}{}", range(port), port.name())
-    }));
+    let declarations =
+        declarations(interface.ports().map(|port| (port.is_input(), range(port), port.name())));
 
     let header = "«purpose» «origin» This file is yours, to use under any terms.\n\
                   «protocol» «resets»\n«assurance»";
@@ -40,6 +37,16 @@ pub fn file(core: &Core, has_parameters: bool, body: &str) -> String {
         "body": body,
     });
     template::render(include_str!("core.v.tera"), &values)
+}
+
+/// Each port's declaration, in aligned columns, from whether it is an input, its range and its name.
+pub fn declarations<'a>(ports: impl Iterator<Item = (bool, String, &'a str)>) -> Vec<String> {
+    let ports = Vec::from_iter(ports);
+    let widest = ports.iter().map(|(_, range, _)| range.len()).max().unwrap_or(0);
+    listed(ports.into_iter().map(|(is_input, range, name)| {
+        let direction = if is_input { "input" } else { "output" };
+        format!("{direction:6} wire {range:widest$}{name}")
+    }))
 }
 
 /// With a comma after all but the last, and padded to one length.

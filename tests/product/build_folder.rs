@@ -34,6 +34,18 @@ fn a_build_keeps_edited_sources_and_other_files_and_leaves_no_litter() {
 }
 
 #[test]
+fn a_released_list_of_sources_still_tells_edits_from_the_rest() {
+    let folder = Folder::new();
+    folder.copy_in(&in_repository("tests/data/released/build_with_sources"), FOLDER);
+    flash(&folder).exits(0);
+    folder.write(TOP, folder.read(TOP) + "// my edit\n");
+    flash(&folder).exits(2).complains("nimhdl_top.v was edited");
+    folder.nimhdl("build --board icestick --sources-only").exits(0);
+    assert_eq!(kept(&folder, FOLDER), ["nimhdl_top.v.kept-1"]);
+    assert!(!folder.path(FOLDER).join("nim_boardstore_b1_n1.v").exists());
+}
+
+#[test]
 #[ignore = "needs the iCE40 tools"]
 fn the_manuals_edit_is_built_flashed_and_proved() {
     let folder = Folder::new();

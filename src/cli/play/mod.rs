@@ -8,7 +8,7 @@ use crate::core::Core;
 use crate::error::{Error, Result};
 use crate::game::positions::{Limits, parse_position};
 use crate::game::{Answer, Client, Command, Game, Player};
-use crate::screen::{self, Opponent, Session, Table};
+use crate::screen::{self, Opponent, Screen, Session};
 use crate::verify::cosim::{self, Bench, Simulator};
 use clap::builder::Resettable;
 use std::io::{IsTerminal, stdin, stdout};
@@ -108,6 +108,6 @@ impl Play {
         if self.plain || is_dumb || !stdin().is_terminal() || !stdout().is_terminal() {
             return lines::play(session, turn);
         }
-        screen::play(Table::new(session, turn)?)
+        screen::play(Screen::new(session, turn)?)
     }
 }

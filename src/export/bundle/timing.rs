@@ -7,7 +7,7 @@ use crate::nim::{Kind, Token};
 use std::iter::{once, repeat_n};
 
 const POSITION: [u64; 3] = [3, 4, 6];
-/// Of a longer pass, only the first rows and the last are drawn.
+/// Only this many rows of a pass are drawn, and then its last row.
 const ROWS_DRAWN: usize = POSITION.len();
 
 /// What a signal shows in one column.

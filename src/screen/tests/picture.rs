@@ -18,15 +18,15 @@ fn colour(cell: &Cell) -> &'static str {
 }
 
 /// Each character is placed by itself, so that any monospaced font lines up.
-fn svg(table: &Table, columns: u16, rows: u16) -> String {
+fn svg(screen: &Screen, columns: u16, rows: u16) -> String {
     let (width, height) = ((columns + 2) * CELL.0, (rows + 1) * CELL.1);
     let mut svg = format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' \
          font-family='DejaVu Sans Mono, Menlo, Consolas, monospace' font-size='15'>\n\
          <rect width='{width}' height='{height}' rx='8' fill='{BACKGROUND}'/>\n"
     );
-    let screen = drawn(table, columns, rows);
-    for (row, cells) in (1..).zip(screen.buffer().content().chunks(columns.into())) {
+    let shown = drawn(screen, columns, rows);
+    for (row, cells) in (1..).zip(shown.buffer().content().chunks(columns.into())) {
         let inked = Vec::from_iter((1..).zip(cells).filter(|(_, cell)| cell.symbol() != " "));
         for run in inked.chunk_by(|(_, a), (_, b)| a.style() == b.style()) {
             let (cell, y) = (run[0].1, row * CELL.1 + 5);
@@ -48,10 +48,10 @@ fn svg(table: &Table, columns: u16, rows: u16) -> String {
 #[test]
 fn the_readmes_picture_is_current() {
     let core = core(Variant::Boardstore, 5, 8);
-    let mut table = table(&core, &[9, 14, 6, 11], Player::Machine);
-    press(&mut table, "\n↓↓↓3");
+    let mut screen = screen(&core, &[9, 14, 6, 11], Player::Machine);
+    press(&mut screen, "\n↓↓↓3");
     let (picture, path) =
-        (svg(&table, 80, 19), concat!(env!("CARGO_MANIFEST_DIR"), "/docs/play.svg"));
+        (svg(&screen, 80, 19), concat!(env!("CARGO_MANIFEST_DIR"), "/docs/play.svg"));
     if std::env::var_os("REDRAW").is_some() {
         std::fs::write(path, &picture).unwrap();
     }

@@ -4,28 +4,28 @@ use super::{MACHINES, YOURS, pane};
 use crate::game::coach;
 use crate::nim::nim_sum;
 use crate::screen::playback::Playback;
-use crate::screen::table::{Phase, Table};
+use crate::screen::state::{Phase, Screen};
 use ratatui::prelude::*;
 use ratatui::widgets::Paragraph;
 use std::ops::Range;
 
 /// Two borders, the rule and the sum.
-const FRAMING: u16 = 4;
+const EXTRA_ROWS: u16 = 4;
 const NARROWEST_STONES: u16 = 26;
 
-pub fn height(table: &Table) -> u16 {
-    u16::try_from(table.start.len()).unwrap_or(u16::MAX).saturating_add(FRAMING)
+pub fn height(screen: &Screen) -> u16 {
+    u16::try_from(screen.start.len()).unwrap_or(u16::MAX).saturating_add(EXTRA_ROWS)
 }
 
-pub fn draw(frame: &mut Frame, area: Rect, table: &Table) {
-    let largest = table.start.iter().chain(&table.heaps).fold(1, |most, &heap| heap.max(most));
-    let count = table.start.len();
-    let rows = usize::from(area.height.saturating_sub(FRAMING)).clamp(1, count);
-    let focus = going_in(table).unwrap_or(table.choice.heap);
+pub fn draw(frame: &mut Frame, area: Rect, screen: &Screen) {
+    let largest = screen.start.iter().chain(&screen.heaps).fold(1, |most, &heap| heap.max(most));
+    let count = screen.start.len();
+    let rows = usize::from(area.height.saturating_sub(EXTRA_ROWS)).clamp(1, count);
+    let focus = going_in(screen).unwrap_or(screen.choice.heap);
     let top = focus.saturating_sub(rows / 2).min(count - rows);
     let shown = top..top + rows;
 
-    let binary = binary(table, shown.clone(), coach::binary_width(&[largest]));
+    let binary = binary(screen, shown.clone(), coach::binary_width(&[largest]));
     let wanted = binary.width().max(18) as u16 + 4;
     let width = if wanted + NARROWEST_STONES <= area.width { wanted } else { 0 };
     let [left, right] = Layout::horizontal([area.width - width, width]).areas(area);
@@ -35,25 +35,26 @@ pub fn draw(frame: &mut Frame, area: Rect, table: &Table) {
         false => pane("Heaps"),
     };
     let room = block.inner(left).width.into();
-    let stones = Text::from_iter(shown.map(|heap| stones(table, heap, largest, room)));
+    let stones = Text::from_iter(shown.map(|heap| stones(screen, heap, largest, room)));
     frame.render_widget(Paragraph::new(stones).block(block), left);
     frame.render_widget(Paragraph::new(binary).block(pane("In binary")), right);
 }
 
-fn going_in(table: &Table) -> Option<usize> {
-    let watching = matches!(table.phase, Phase::Watching { .. });
-    table.playback.as_ref().filter(|_| watching).and_then(Playback::heap)
+/// The heap that the core is reading.
+fn going_in(screen: &Screen) -> Option<usize> {
+    let watching = matches!(screen.phase, Phase::Watching { .. });
+    screen.playback.as_ref().filter(|_| watching).and_then(Playback::heap)
 }
 
 /// The stones that stay, those about to be taken, and gaps where the machine has just taken some.
-fn stones(table: &Table, heap: usize, largest: u64, room: usize) -> Line<'static> {
-    let is_chosen = matches!(table.phase, Phase::Choosing) && table.choice.heap == heap;
-    let chosen = if is_chosen { table.choice.stones } else { 0 };
-    let gone = table.machine_took.filter(|taking| taking.heap == heap);
-    let size = table.heaps[heap];
+fn stones(screen: &Screen, heap: usize, largest: u64, room: usize) -> Line<'static> {
+    let is_chosen = matches!(screen.phase, Phase::Choosing) && screen.choice.heap == heap;
+    let chosen = if is_chosen { screen.choice.stones } else { 0 };
+    let gone = screen.machine_took.filter(|taking| taking.heap == heap);
+    let size = screen.heaps[heap];
 
     let digits = |number: u64| number.to_string().len();
-    let (heap_digits, size_digits) = (digits(table.start.len() as u64 - 1), digits(largest));
+    let (heap_digits, size_digits) = (digits(screen.start.len() as u64 - 1), digits(largest));
     let mut line = Line::from_iter([
         if is_chosen { "▸ ".fg(YOURS) } else { "  ".into() },
         format!("heap {heap:>heap_digits$} ").dim(),
@@ -84,9 +85,9 @@ fn stones(table: &Table, heap: usize, largest: u64, room: usize) -> Line<'static
     line
 }
 
-/// The ones that make a column odd stand out.
-fn binary(table: &Table, shown: Range<usize>, bits: usize) -> Text<'static> {
-    let sum = nim_sum(&table.heaps);
+/// The ones in each odd column are highlighted.
+fn binary(screen: &Screen, shown: Range<usize>, bits: usize) -> Text<'static> {
+    let sum = nim_sum(&screen.heaps);
     let gap = if bits <= 8 { " " } else { "" };
     let row = |word: u64| {
         Line::from_iter((0..bits).rev().map(|bit| match (word >> bit & 1, sum >> bit & 1) {
@@ -95,9 +96,9 @@ fn binary(table: &Table, shown: Range<usize>, bits: usize) -> Text<'static> {
             _ => format!("1{gap}").magenta().bold(),
         }))
     };
-    let mut text = Text::from_iter(shown.map(|heap| match going_in(table) == Some(heap) {
-        true => row(table.heaps[heap]) + " ◂ going in".fg(MACHINES),
-        false => row(table.heaps[heap]),
+    let mut text = Text::from_iter(shown.map(|heap| match going_in(screen) == Some(heap) {
+        true => row(screen.heaps[heap]) + " ◂ going in".fg(MACHINES),
+        false => row(screen.heaps[heap]),
     }));
     text.push_line("─".repeat(row(0).width() - gap.len()).dim());
     text.push_line(row(sum) + Span::from(format!(" nim-sum {sum:<3}")));

@@ -2,26 +2,26 @@
 
 use super::{MACHINES, pane};
 use crate::screen::playback::Playback;
-use crate::screen::table::Table;
+use crate::screen::state::Screen;
 use crate::trace::state;
 use ratatui::prelude::*;
 use ratatui::widgets::Paragraph;
 
 /// Two borders, the tokens and the output.
-const FRAMING: u16 = 4;
-pub const LOWEST: u16 = FRAMING + 1;
+const EXTRA_ROWS: u16 = 4;
+pub const LEAST_HEIGHT: u16 = EXTRA_ROWS + 1;
 const MOST_REGISTER_ROWS: usize = 24;
 const NARROWEST_VALUE: usize = 6;
 
-/// A board keeps its registers to itself.
-pub fn height(table: &Table) -> u16 {
+/// Zero for a board or a user's module, whose registers cannot be read.
+pub fn height(screen: &Screen) -> u16 {
     let rows = |playback: &Playback| state::grouped(&playback.simulation).len();
-    let rows = table.playback.as_ref().map(rows);
-    rows.map_or(0, |rows| FRAMING + rows.min(MOST_REGISTER_ROWS) as u16)
+    let rows = screen.playback.as_ref().map(rows);
+    rows.map_or(0, |rows| EXTRA_ROWS + rows.min(MOST_REGISTER_ROWS) as u16)
 }
 
-pub fn draw(frame: &mut Frame, area: Rect, table: &Table) {
-    if let Some(playback) = table.playback.as_ref().filter(|_| area.height >= LOWEST) {
+pub fn draw(frame: &mut Frame, area: Rect, screen: &Screen) {
+    if let Some(playback) = screen.playback.as_ref().filter(|_| area.height >= LEAST_HEIGHT) {
         frame.render_widget(paragraph(playback, area), area);
     }
 }
@@ -41,7 +41,7 @@ fn paragraph(playback: &Playback, area: Rect) -> Paragraph<'static> {
     let mut text = Text::from(tokens);
 
     // The paper's cores have a row for each register. The others fill as many columns as fit.
-    let rows = usize::from(area.height - FRAMING);
+    let rows = usize::from(area.height - EXTRA_ROWS);
     let most_columns = (width / (name_width + NARROWEST_VALUE)).max(1);
     let columns = registers.len().div_ceil(rows).min(most_columns);
     let room = (width / columns).saturating_sub(name_width + 1).max(1);

@@ -2,16 +2,16 @@
 
 use super::{MACHINES, YOURS};
 use crate::game::{Player, Taking};
-use crate::screen::table::{Phase, Table};
+use crate::screen::state::{Phase, Screen};
 use ratatui::prelude::*;
 
-/// In order of importance, since a low window cuts them off.
-pub fn lines(table: &Table, width: usize) -> Vec<Line<'static>> {
-    let mut lines = vec![next(table, width), last(table, width)];
-    let advice = table.advice.iter().flat_map(|text| textwrap::wrap(text, width - 2));
+/// The most important come first, since a short window cuts off the last.
+pub fn lines(screen: &Screen, width: usize) -> Vec<Line<'static>> {
+    let mut lines = vec![next(screen, width), last(screen, width)];
+    let advice = screen.advice.iter().flat_map(|text| textwrap::wrap(text, width - 2));
     lines.extend(advice.map(|line| format!(" {line}").magenta().into()));
     let mut line = Line::default();
-    for (key, job) in keys(table) {
+    for (key, job) in keys(screen) {
         if line.width() + key.chars().count() + job.len() + 2 > width {
             lines.push(std::mem::take(&mut line));
         }
@@ -21,15 +21,15 @@ pub fn lines(table: &Table, width: usize) -> Vec<Line<'static>> {
     lines
 }
 
-fn next(table: &Table, width: usize) -> Line<'static> {
-    if let Some(text) = &table.prompt {
+fn next(screen: &Screen, width: usize) -> Line<'static> {
+    if let Some(text) = &screen.prompt {
         let label = " New heaps: ";
         let hidden = text.chars().count().saturating_sub(width - label.len() - 1);
         let end = String::from_iter(text.chars().skip(hidden));
         return Line::from_iter([label.fg(YOURS), end.into(), " ".reversed()]);
     }
-    let Taking { stones, heap } = table.choice;
-    Line::from(match table.phase {
+    let Taking { stones, heap } = screen.choice;
+    Line::from(match screen.phase {
         Phase::Choosing => format!(" Take {stones} from heap {heap}?").fg(YOURS),
         Phase::Watching { .. } => " The core reads the heaps…".fg(MACHINES),
         Phase::Over(Player::You) => " You win!".green().bold(),
@@ -37,11 +37,11 @@ fn next(table: &Table, width: usize) -> Line<'static> {
     })
 }
 
-fn last(table: &Table, width: usize) -> Line<'static> {
-    if let Some(cause) = &table.refusal {
+fn last(screen: &Screen, width: usize) -> Line<'static> {
+    if let Some(cause) = &screen.refusal {
         return format!(" Refused: {cause}.").red().into();
     }
-    let moves = [("You", table.you_took), ("The machine", table.machine_took)];
+    let moves = [("You", screen.you_took), ("The machine", screen.machine_took)];
     let mut line = Line::from_iter(moves.into_iter().filter_map(|(who, taking)| {
         taking.map(|Taking { stones, heap }| format!(" {who} took {stones} from heap {heap}."))
     }));
@@ -51,9 +51,9 @@ fn last(table: &Table, width: usize) -> Line<'static> {
     line
 }
 
-fn keys(table: &Table) -> Vec<(&'static str, &'static str)> {
-    let mut keys = match table.phase {
-        _ if table.prompt.is_some() => {
+fn keys(screen: &Screen) -> Vec<(&'static str, &'static str)> {
+    let mut keys = match screen.phase {
+        _ if screen.prompt.is_some() => {
             return vec![
                 ("3 4 5", "heaps"),
                 ("Tab", "suggest"),
@@ -69,7 +69,7 @@ fn keys(table: &Table) -> Vec<(&'static str, &'static str)> {
         }
         Phase::Over(_) => Vec::new(),
     };
-    match table.is_fresh() {
+    match screen.is_fresh() {
         true => keys.push(("g", "machine starts")),
         false => keys.extend([("u", "undo"), ("r", "restart")]),
     }

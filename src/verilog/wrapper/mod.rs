@@ -1,6 +1,6 @@
 //! A core's wrapper for a bus, and the C header of one with registers.
 
-use super::frame::listed;
+use super::frame::{declarations, listed};
 use super::layout::{comment, local_name, range};
 use crate::interface::{Bus, BusPort, Span, registers};
 use crate::spec::Spec;
@@ -69,11 +69,7 @@ pub fn module(spec: &Spec, bus: Bus) -> (String, String) {
         (Span::Bits(high, low @ 1..), _) => format!("[{high}:{low}] "),
         (span, _) => range(span.width(spec.size())),
     };
-    let widest = bus.ports().iter().map(|port| range(port).len()).max().unwrap_or(0);
-    let declarations = listed(bus.ports().iter().map(|port| {
-        let direction = if port.is_input { "input" } else { "output" };
-        format!("{direction:6} wire {:widest$}{}", range(port), port.name)
-    }));
+    let declarations = declarations(bus.ports().iter().map(|it| (it.is_input, range(it), it.name)));
     let more = if bus.has_registers() { "" } else { "," };
     let parameters =
         [format!("parameter B = {}", spec.bits()), format!("parameter N = {}{more}", spec.heaps())];

@@ -10,7 +10,7 @@ const CELL_ERRORS: [&str; 8] =
     ["#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
 
 /// The positions are read anew on each use, so a long file takes no more memory than its text.
-pub struct Table<'a> {
+pub struct PositionFile<'a> {
     text: &'a str,
     /// The first line that holds a position.
     first: Line<'a>,
@@ -19,7 +19,7 @@ pub struct Table<'a> {
 /// A line's number, from 1, and its text.
 type Line<'a> = (usize, &'a str);
 
-impl<'a> Table<'a> {
+impl<'a> PositionFile<'a> {
     /// Checks every line. `source` names the file in errors. With `all_heaps`, the user has said
     /// that every number is a heap.
     pub fn parse(source: &str, text: &'a str, limits: Limits, all_heaps: bool) -> Result<Self> {
@@ -32,16 +32,16 @@ impl<'a> Table<'a> {
                 "{source} holds no position: write one per line, like 3,4,6"
             )));
         };
-        let table = Self { text, first };
+        let file = Self { text, first };
         // This comes first, since a row's number may also be too large for a heap.
-        if !all_heaps && let Some((line, Fault { at, cause })) = table.doubt() {
+        if !all_heaps && let Some((line, Fault { at, cause })) = file.doubt() {
             let cause = format!("{cause}; or, if every number is a heap, pass --all-heaps");
             return Err(located(line, Fault { at, cause }));
         }
-        for line in table.rows() {
+        for line in file.rows() {
             heaps(without_comment(line.1), limits).map_err(|fault| located(line, fault))?;
         }
-        Ok(table)
+        Ok(file)
     }
 
     /// Each as long as it was written.
@@ -210,7 +210,7 @@ mod tests {
     const LIMITS: Limits = Limits { bits: 8, heaps: 4 };
 
     fn read(text: &str) -> Result<Vec<Vec<u64>>> {
-        Ok(Table::parse("f", text, LIMITS, false)?.positions().collect())
+        Ok(PositionFile::parse("f", text, LIMITS, false)?.positions().collect())
     }
 
     #[test]
@@ -244,7 +244,7 @@ mod tests {
         ] {
             let error = read(text).expect_err(text).to_string();
             assert!(error.contains(cause) && error.contains("--all-heaps"), "{error}");
-            Table::parse("f", text, Limits { bits: 9, heaps: 5 }, true).expect(text);
+            PositionFile::parse("f", text, Limits { bits: 9, heaps: 5 }, true).expect(text);
         }
     }
 

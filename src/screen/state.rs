@@ -1,4 +1,4 @@
-//! The game on the screen: what is chosen and said, and what each key does to that.
+//! The state of the game's screen, and what each key does to it.
 
 use super::playback::Playback;
 use super::session::Session;
@@ -13,7 +13,7 @@ const SUGGESTIONS: [&str; 4] = ["3 4 5", "1 3 5 7", "1 2 3 4 5", "9 14 6 11"];
 
 pub enum Phase {
     Choosing,
-    /// The machine's move is held back while its tokens are shown going in.
+    /// The core is shown reading the heaps. The machine's move is in `outcome`, not yet shown.
     Watching {
         outcome: Turn,
         paused: bool,
@@ -21,17 +21,17 @@ pub enum Phase {
     Over(Player),
 }
 
-pub struct Table<'a> {
+pub struct Screen<'a> {
     pub session: Session<'a>,
     pub rules: Rules,
-    /// This game's first position, up to its last stone. Only those heaps are drawn.
+    /// This game's first position, up to its last heap with stones. Only those heaps are drawn.
     pub start: Vec<u64>,
     pub heaps: Vec<u64>,
     pub phase: Phase,
     /// The move that Enter would make.
     pub choice: Taking,
-    /// Whether a digit goes on with a number, or begins one.
-    counting: bool,
+    /// Whether the next digit extends the number of stones, or starts a new one.
+    is_typing_number: bool,
     pub you_took: Option<Taking>,
     pub machine_took: Option<Taking>,
     pub playback: Option<Playback<'a>>,
@@ -40,40 +40,41 @@ pub struct Table<'a> {
     pub refusal: Option<String>,
     /// A hint, or the reason for a loss.
     pub advice: Option<String>,
-    /// The list of keys covers the game, which waits.
-    pub shows_keys: bool,
+    /// The help is shown in place of the game, which is paused.
+    pub shows_help: bool,
 }
 
-impl<'a> Table<'a> {
+impl<'a> Screen<'a> {
     pub fn new(mut session: Session<'a>, turn: Turn) -> Result<Self> {
-        let mut table = Self {
+        let mut screen = Self {
             rules: session.opponent.rules()?,
             session,
             start: Vec::new(),
             heaps: Vec::new(),
             phase: Phase::Choosing,
             choice: Taking { stones: 1, heap: 0 },
-            counting: false,
+            is_typing_number: false,
             you_took: None,
             machine_took: None,
             playback: None,
             prompt: None,
             refusal: None,
             advice: None,
-            shows_keys: false,
+            shows_help: false,
         };
-        table.begin(turn);
-        table.let_the_machine_start()?;
-        Ok(table)
+        screen.begin(turn);
+        screen.let_the_machine_start()?;
+        Ok(screen)
     }
 
+    /// Whether nobody has moved yet.
     pub fn is_fresh(&self) -> bool {
         matches!(self.phase, Phase::Choosing) && self.heaps.starts_with(&self.start)
     }
 
     /// Lets one frame pass.
     pub fn tick(&mut self) -> Result<()> {
-        if self.shows_keys {
+        if self.shows_help {
             return Ok(());
         }
         if let (Phase::Watching { paused: false, .. }, Some(playback)) =
@@ -90,16 +91,17 @@ impl<'a> Table<'a> {
     }
 
     pub fn press(&mut self, key: KeyCode) -> Result<()> {
-        if self.shows_keys || key == KeyCode::Char('?') {
-            self.shows_keys = !self.shows_keys;
+        if self.shows_help || key == KeyCode::Char('?') {
+            self.shows_help = !self.shows_help;
             return Ok(());
         }
         self.refusal = None;
-        let counting = std::mem::take(&mut self.counting);
+        let was_typing_number = std::mem::take(&mut self.is_typing_number);
         if self.prompt.is_some() {
             return self.edit(key);
         }
-        // Any key ends the watching. Enter does no more, so that a double press makes no move.
+        // Any key but Space skips to the machine's move. Enter does only that, so that pressing it
+        // twice makes no second move.
         if matches!(self.phase, Phase::Watching { .. }) && key != KeyCode::Char(' ') {
             self.watch(usize::MAX)?;
             if key == KeyCode::Enter {
@@ -114,7 +116,7 @@ impl<'a> Table<'a> {
             }
 
             (_, KeyCode::Char('n')) => self.prompt = Some(String::new()),
-            // A board may be found with its game over.
+            // A board's game may be over when we connect. Its built-in position is then used.
             (_, KeyCode::Char('r')) if self.start == [0] => self.start_over("")?,
             (_, KeyCode::Char('r')) => self.start_over(&state::list(&self.start))?,
             (_, KeyCode::Char('d')) => self.start_over("random")?,
@@ -134,10 +136,10 @@ impl<'a> Table<'a> {
             (_, KeyCode::Home | KeyCode::Char('a')) => self.choose(u64::MAX),
             (_, KeyCode::Char(digit @ '0'..='9')) => {
                 let digit = u64::from(digit as u8 - b'0');
-                let (before, size) = (if counting { stones } else { 0 }, self.heaps[heap]);
+                let (before, size) = (if was_typing_number { stones } else { 0 }, self.heaps[heap]);
                 let typed = before.saturating_mul(10).saturating_add(digit);
                 self.choose(if typed <= size { typed } else { digit });
-                self.counting = (1..=size).contains(&typed);
+                self.is_typing_number = (1..=size).contains(&typed);
                 self.refusal =
                     (typed > size).then(|| format!("{typed} is more than heap {heap} has"));
             }
@@ -172,7 +174,7 @@ impl<'a> Table<'a> {
         self.choice.stones = stones.min(self.heaps[self.choice.heap]).max(1);
     }
 
-    /// Goes round the heaps by `stride` to the next one with stones.
+    /// Moves on by `stride` heaps at a time, wrapping around, to one that has stones.
     fn choose_heap(&mut self, stride: usize) {
         let count = self.start.len();
         let mut round = (1..=count).map(|steps| (self.choice.heap + steps * stride) % count);
@@ -206,7 +208,7 @@ impl<'a> Table<'a> {
     fn undo(&mut self) -> Result<()> {
         let answer = self.session.undo()?;
         if let Some(turn) = self.accepted(answer) {
-            self.set_out(turn);
+            self.show_without_move(turn);
         }
         Ok(())
     }
@@ -225,20 +227,19 @@ impl<'a> Table<'a> {
 
     fn begin(&mut self, turn: Turn) {
         self.start.clear();
-        self.set_out(turn);
+        self.show_without_move(turn);
     }
 
-    /// Shows a position that no move has led to.
-    fn set_out(&mut self, turn: Turn) {
+    fn show_without_move(&mut self, turn: Turn) {
         self.you_took = None;
         self.playback = self.session.opponent.core().map(Playback::at_power_up);
-        self.settle(turn);
+        self.show(turn);
     }
 
     fn continue_with(&mut self, yours: Option<Taking>, turn: Turn) {
         (self.you_took, self.machine_took, self.advice) = (yours, None, None);
         let (Some(core), Some(taking)) = (self.session.opponent.core(), turn.machine_took) else {
-            return self.settle(turn);
+            return self.show(turn);
         };
         self.heaps.clone_from(&turn.heaps);
         self.heaps[taking.heap] += taking.stones;
@@ -246,7 +247,7 @@ impl<'a> Table<'a> {
         self.phase = Phase::Watching { outcome: turn, paused: false };
     }
 
-    /// Shows that many more clocks; after the last has been seen, the move is made.
+    /// Plays that many more clocks. The move appears one frame after the last clock.
     fn watch(&mut self, clocks: usize) -> Result<()> {
         let (Phase::Watching { outcome, .. }, Some(playback)) = (&self.phase, &mut self.playback)
         else {
@@ -255,15 +256,16 @@ impl<'a> Table<'a> {
         let was_over = playback.is_over();
         playback.advance(clocks)?;
         if was_over || clocks == usize::MAX {
-            self.settle(outcome.clone());
+            self.show(outcome.clone());
         }
         Ok(())
     }
 
-    fn settle(&mut self, turn: Turn) {
+    /// Shows `turn`, and waits for the player.
+    fn show(&mut self, turn: Turn) {
         let Turn { machine_took, heaps, winner } = turn;
         let used = 1 + heaps.iter().rposition(|&heap| heap > 0).unwrap_or(0);
-        // A board may have been given another game behind our back.
+        // A new game, perhaps one that was started on the board itself.
         if !(used..=heaps.len()).contains(&self.start.len()) {
             (self.start, self.choice.heap) = (heaps[..used].to_vec(), 0);
         }
