@@ -23,8 +23,8 @@ pub struct Vocabulary {
     /// How the names of Yosys's cells begin.
     pub lut: &'static str,
     pub flip_flop: &'static str,
-    /// The resources in nextpnr's report that take a logic cell each. The first has their number.
-    pub logic_cells: &'static [&'static str],
+    /// The names of resources in nextpnr's report.
+    pub logic_cell: &'static str,
     pub ram: &'static str,
     /// What comes before a pin's name, in the error that the package lacks it.
     pub absent_pin: &'static str,
@@ -77,22 +77,22 @@ impl Usage {
         let (design, report): (Netlist, Report) =
             (workspace.parse(netlist)?, workspace.parse(report_file)?);
         let count = |kind| design.cells().filter(|cell| cell.kind.starts_with(kind)).count();
-        let resource = |name: &&str| {
-            report.utilization.get(*name).copied().ok_or_else(|| {
+        let resource = |name: &str| {
+            report.utilization.get(name).copied().ok_or_else(|| {
                 Error::Tool(format!(
                     "{} does not count {name}: use a nextpnr that does, such as the OSS CAD Suite's",
                     workspace.keep(report_file).display()
                 ))
             })
         };
-        let logic: Vec<_> = vocabulary.logic_cells.iter().map(resource).collect::<Result<_>>()?;
+        let logic = resource(vocabulary.logic_cell)?;
         let slowest = report.fmax.values().map(|clock| clock.achieved).reduce(f64::min);
         Ok(Self {
             luts: count(vocabulary.lut),
             flip_flops: count(vocabulary.flip_flop),
-            logic_cells: logic.iter().map(|resource| resource.used).sum(),
-            logic_cells_available: logic[0].available,
-            ram_blocks: resource(&vocabulary.ram)?.used,
+            logic_cells: logic.used,
+            logic_cells_available: logic.available,
+            ram_blocks: resource(vocabulary.ram)?.used,
             fmax_mhz: slowest.map(|mhz| (mhz * 10.0).round() / 10.0),
         })
     }

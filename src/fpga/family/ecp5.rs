@@ -39,7 +39,7 @@ pub static FAMILY: Family = Family {
         vocabulary: Vocabulary {
             lut: "LUT4",
             flip_flop: "TRELLIS_FF",
-            logic_cells: &["TRELLIS_COMB"],
+            logic_cell: "TRELLIS_COMB",
             ram: "DP16KD",
             absent_pin: "constrained to pin '",
         },

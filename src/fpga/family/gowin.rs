@@ -50,7 +50,7 @@ pub static FAMILY: Family = Family {
         vocabulary: Vocabulary {
             lut: "LUT",
             flip_flop: "DFF",
-            logic_cells: &["LUT4"],
+            logic_cell: "LUT4",
             ram: "BSRAM",
             absent_pin: "ERROR: Pin ",
         },

@@ -39,7 +39,7 @@ pub static FAMILY: Family = Family {
         vocabulary: Vocabulary {
             lut: "SB_LUT4",
             flip_flop: "SB_DFF",
-            logic_cells: &["ICESTORM_LC"],
+            logic_cell: "ICESTORM_LC",
             ram: "ICESTORM_RAM",
             absent_pin: "a pin named '",
         },
