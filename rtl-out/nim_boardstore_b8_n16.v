@@ -51,21 +51,32 @@ module nim_boardstore_b8_n16 #(
     for (k = 0; k < B; k = k + 1) top[k] = v[k] & ~|(v >> (k + 1));
   endfunction
 
-  function [B-1:0] dec(input [B-1:0] v);  // v - 1: a bit flips when all below it are zero
-    integer k;
-    for (k = 0; k < B; k = k + 1) dec[k] = v[k] ^ ~|(v << (B - k));
-  endfunction
-
   function [N-1:0] first(input [N-1:0] v);  // the lowest set bit of v, alone
     integer k;
     for (k = 0; k < N; k = k + 1) first[k] = (v << (N - (k + 1))) == ONLY_LAST;
   endfunction
 
-  function [B-1:0] select(input [N-1:0] chosen, input [N*B-1:0] words);  // the chosen word
+  function [B-1:0] cancel(input [N-1:0] chosen, input [N*B-1:0] heaps, input [B-1:0] x);
+      // the chosen heap ^ x
     integer k;
     begin
-      select = 0;
-      for (k = 0; k < N; k = k + 1) select = select | ({B{chosen[k]}} & words[k*B+:B]);
+      cancel = 0;
+      for (k = 0; k < N; k = k + 1) cancel = cancel | ({B{chosen[k]}} & (heaps[k*B+:B] ^ x));
+    end
+  endfunction
+
+  function [B-1:0] dec(input enable, input [B-1:0] v);
+      // v - 1: a bit flips when all below it are zero
+    integer k;
+    if (~enable) dec = 0;
+    else for (k = 0; k < B; k = k + 1) dec[k] = v[k] ^ ~|(v << (B - k));
+  endfunction
+
+  function [B-1:0] take_one(input [N-1:0] chosen, input [N*B-1:0] heaps);  // the chosen heap - 1
+    integer k;
+    begin
+      take_one = 0;
+      for (k = 0; k < N; k = k + 1) take_one = take_one | dec(chosen[k], heaps[k*B+:B]);
     end
   endfunction
 
@@ -89,24 +100,22 @@ module nim_boardstore_b8_n16 #(
   end
 
   // Each heap stores its row. It can cancel the sum if it has the sum's top bit.
-  wire [B-1:0]   top_bit  = top(acc);
-  wire [N-1:0]   cancels;
-  wire [N-1:0]   nonempty;
-  wire [N*B-1:0] less_one;
+  wire [B-1:0] top_bit  = top(acc);
+  wire [N-1:0] cancels;
+  wire [N-1:0] nonempty;
   generate for (i = 0; i < N; i = i + 1) begin : heap
     wire [B-1:0] size = board[i*B+:B];
     wire         at   = idx == i[R-1:0];
     always @(posedge clk) board[i*B+:B] <= tok_reset ? EMPTY : (tok_row & at) ? tok_data : size;
-    assign cancels[i]       = |(top_bit & size);
-    assign nonempty[i]      = |size;
-    assign less_one[i*B+:B] = dec(size);
+    assign cancels[i]  = |(top_bit & size);
+    assign nonempty[i] = |size;
   end endgenerate
 
   // The move: cancel the sum in the first heap that can, else take the first stone.
   wire         any_cancels = |cancels;
   wire [N-1:0] pick        = cancels | ({N{~any_cancels}} & nonempty);
-  wire [B-1:0] winning     = select(first(cancels), board ^ {N{acc}});
-  wire [B-1:0] fallback    = select(first(nonempty), less_one);
+  wire [B-1:0] winning     = cancel(first(cancels), board, acc);
+  wire [B-1:0] fallback    = take_one(first(nonempty), board);
 
   assign sum_valid  = tok_sep;
   assign sum        = acc;
@@ -117,4 +126,4 @@ module nim_boardstore_b8_n16 #(
 endmodule
 
 `default_nettype wire
-// Checksum 96df6ca8, by which nimhdl tells whether this file was edited.
+// Checksum 25fec5e1, by which nimhdl tells whether this file was edited.

@@ -1,7 +1,7 @@
 import Nimhdl.Nim
 import Nimhdl.Circuit
 
-/-! # What a core owes on its ports
+/-! # What a core must do on its ports
 
 The theorem about a core is `Implements` and `WinsEveryGame`, at the end of this file. -/
 
@@ -142,7 +142,7 @@ end Core
 
 structure Implements (circuit : Circuit) (core : Core) : Prop where
   ports : core.inputs ++ core.outputs ⊆ circuit.ports
-  /-- Any register contents and any inputs give a run, so what follows is about something. -/
+  /-- Any register contents and any inputs give a run, so the claims below are not vacuous. -/
   runs : ∀ (contents : Values) (inputs : Nat → Values), ∃ run, circuit.Run run ∧
     (∀ reg ∈ circuit.registers, run 0 reg.1 = contents reg.1) ∧
     ∀ t bit, bit.name ∈ core.inputs.map (·.name) → run t bit = inputs t bit

@@ -12,6 +12,8 @@ mod unrolled;
 pub mod wrapper;
 
 pub use facts::facts;
+#[cfg(feature = "cli")]
+pub use layout::local_name;
 
 use crate::check::Checked;
 use crate::core::Core;
@@ -24,6 +26,15 @@ use std::path::{Path, PathBuf};
 #[cfg(all(feature = "cli", any(test, feature = "mutation")))]
 pub fn of_gates(core: &Core) -> String {
     file(core, false, &unrolled::gates(core.netlist(), core.spec()))
+}
+
+/// Whether `verilog` is the core's own text, but for a timescale, blank lines and the header.
+#[cfg(feature = "cli")]
+pub fn is_text_of(core: &Core, verilog: &str) -> bool {
+    let is_code = |line: &&str| {
+        !(line.is_empty() || line.starts_with("//") || line.starts_with("`timescale"))
+    };
+    verilog.lines().filter(is_code).eq(text(core).lines().filter(is_code))
 }
 
 /// Not public: what users get has passed its check.

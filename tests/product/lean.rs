@@ -21,7 +21,8 @@ fn what_it_cannot_take_is_refused_before_lean_is_sought() {
     folder.write("lakefile.toml", "name = \"mine\"");
     let own = format!("--B 2 --N 2 --rtl {name}.v");
     for (flags, cause) in [
-        ("--variant witness --N 1024", "N up to 64"),
+        ("--variant replay --style tuned --N 1024", "N up to 64"),
+        (&format!("--B 2 --N 65 --rtl {name}.v --param N=65"), "N up to 64"),
         ("--style tuned --B 16 --N 64", "B × N up to 512"),
         (&format!("{own} --rtl other.v"), "one file"),
         (&format!("{own} --param B=-2"), "negative"),
@@ -76,6 +77,7 @@ mod with_lean {
             assert!(theorem.contains("bits := 3") && theorem.contains("Implements"), "{theorem}");
             assert_eq!(theorem.contains("WinsEveryGame"), !flags.contains("summary"), "{theorem}");
             assert_eq!(theorem.contains("Rules.misere"), flags.contains("misere"), "{theorem}");
+            assert_eq!(report["every_size"], theorem.contains("correct_at_every_size"));
             let mut axioms = report["axioms"].as_array().unwrap().clone();
             axioms.retain(|axiom| !axiom.as_str().unwrap().contains("native_decide"));
             assert_eq!(json!(axioms), json!(["propext", "Classical.choice", "Quot.sound"]));
@@ -84,9 +86,35 @@ mod with_lean {
 
     #[test]
     #[ignore = "needs Lean"]
-    fn the_certified_boardstore_is_proved_for_every_size() {
-        let theorem = theorem(&Folder::new().json("prove --lean --B 8 --N 1024"));
-        assert!(theorem.contains("correct_at_every_size (B N : Nat)"), "{theorem}");
+    fn a_theorem_for_every_size_takes_any_name_and_power_up() {
+        // Each name is also that of a parameter, loop, function, index or signal inside the module.
+        for flags in [
+            "--B 2 --N 1024 --name heap --power-up reset",
+            "--rules misere --name N",
+            "--variant replay --B 2 --N 4096 --name top",
+            "--variant replay --rules misere --name k --power-up reset",
+            "--variant summary --name B --power-up reset",
+            "--variant witness --B 2 --N 4096 --name i",
+            "--variant witness --rules misere --name rest --power-up reset",
+        ] {
+            let report = Folder::new().json(&format!("prove --lean {flags}"));
+            let theorem = theorem(&report);
+            assert!(theorem.contains("correct_at_every_size (B"), "{theorem}");
+            assert_eq!(theorem.contains("powersUpReady := false"), flags.contains("reset"));
+        }
+    }
+
+    #[test]
+    #[ignore = "needs Lean"]
+    fn the_output_says_which_sizes_are_proved() {
+        for (flags, sizes) in [
+            ("", "for every B and N"),
+            ("--variant summary", "for every B"),
+            ("--style tuned", "for B = 3 and N = 3 only"),
+        ] {
+            let run = Folder::new().nimhdl(&format!("prove --lean {SMALL} {flags}")).exits(0);
+            assert!(run.stdout.contains(sizes), "{}", run.stdout);
+        }
     }
 
     #[test]
@@ -110,6 +138,7 @@ mod with_lean {
         folder.generate(&format!("{core} --power-up reset --timescale 1ns/1ps"));
         let report = folder.json(&format!("prove --lean {core} --rtl m.v --power-up reset"));
         assert!(theorem(&report).contains("powersUpReady := false"));
+        assert_eq!(report["every_size"], true);
         folder.nimhdl(&format!("prove --lean {core} --rtl m.v")).exits(1);
     }
 
@@ -152,6 +181,13 @@ mod with_lean {
 
     #[test]
     #[ignore = "needs Lean"]
+    fn a_file_that_is_right_at_its_own_size_alone_is_proved_for_that_size_alone() {
+        let (_, run) = edited("k < B;", "k < 3;");
+        assert_eq!(run.exits(0).json()["every_size"], false);
+    }
+
+    #[test]
+    #[ignore = "needs Lean"]
     fn text_outside_the_subset_is_refused() {
         let (_, run) = edited("acc ^ tok_data", "acc + tok_data");
         assert_eq!(run.exits(2).complains("`+`").json()["result"], "refused");
@@ -171,7 +207,8 @@ mod with_lean {
     fn the_folder_checks_alone_and_not_with_one_character_changed() {
         let lean = std::env::var_os("LEAN").unwrap_or("lean".into());
         let lake = which::which(lean).unwrap().with_file_name("lake");
-        for flags in ["", "--style tuned"] {
+        // The second change leaves the core right at its own size, and at no other.
+        for (flags, old, new) in [("--style tuned", "acc ^ ", "acc | "), ("", "k < B;", "k < 3;")] {
             let folder = Folder::new();
             let report = folder.json(&format!("prove --lean {flags} {SMALL} --out ."));
             Run::of(folder.command("cp", "-R").arg(newest_build()).arg(".")).exits(0);
@@ -179,7 +216,7 @@ mod with_lean {
             assert!(check().exits(0).stdout.contains(report["theorem"].as_str().unwrap()));
 
             let file = format!("{}.v", report["name"].as_str().unwrap());
-            folder.write(&file, folder.read(&file).replacen("acc ^ ", "acc | ", 1));
+            folder.write(&file, folder.read(&file).replacen(old, new, 1));
             assert!(check().exits(1).stdout.contains("is not proved"));
         }
     }

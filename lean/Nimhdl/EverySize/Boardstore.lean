@@ -1,111 +1,132 @@
-import Nimhdl.Verilog.Semantics
+import Nimhdl.EverySize.Misere
 
-/-! # The certified boardstore, as the parser gives it
-
-Nothing here is trusted: a theorem about a file checks that the file parses to just this. -/
+/-! # The certified boardstore is right for every B and N -/
 
 namespace Nimhdl.Boardstore
 open Verilog
 
-abbrev B : Num := .named "B"
-abbrev N : Num := .named "N"
-abbrev R : Num := .clog2 (.add N 1)
-abbrev i : Num := .named "i"
+read_verilog "boardstore.v"
 
-/-! ## Functions -/
+abbrev core (B N : Nat) : Core := ⟨.boardstore, .normal, B, N, 0, true⟩
 
-/-- The bits of `v` below bit `k` are all zero. -/
-def noneBelow (width k : Num) (v : Word) : Word := .not (.any (.shiftLeft v (.sub width k)))
+structure Holds (B N : Nat) (p : Progress) (v : Values) : Prop where
+  short : p.rows.length ≤ N
+  acc : v.number "acc" B = nimSum p.rows
+  idx : v.number "idx" (clog2 (N + 1)) = p.rows.length
+  board : ∀ i < p.rows.length, field (v.number "board" (N * B)) (i * B) B = p.rows.getD i 0
 
-def top (v : Word) : Word :=
-  let k := Num.named "top.k"
-  .sized B <| .bitByBit "top.k" B <|
-    .and (.slice (.sized B v) k 1) (.not (.any (.shiftRight (.sized B v) (.add k 1))))
+variable {B N t i : Nat} {run : Nat → Values} {p : Progress}
 
-def onlyLast : Word := .sized N (.not (.shiftRight (.replicate N (.number 1 1)) 1))
+/-- A heap's number fits both a Verilog integer and R bits. -/
+theorem number_eq (fits : Countable N) (low : i < N) : i % 2 ^ 32 % 2 ^ clog2 (N + 1) = i := by
+  have := le_two_pow_clog2 (N + 1)
+  rw [Nat.mod_eq_of_lt (a := i) (by omega), Nat.mod_eq_of_lt (by omega)]
 
-def first (v : Word) : Word :=
-  let k := Num.named "first.k"
-  .sized N <| .bitByBit "first.k" N <| .equal (.shiftLeft (.sized N v) (.sub N (.add k 1))) onlyLast
+variable (h : module.Runs B N run) (fits : Countable N) (holds : Holds B N p (run t))
+include h fits holds
 
-def inc (v : Word) : Word :=
-  let k := Num.named "inc.k"
-  .sized R <| .bitByBit "inc.k" R <|
-    .xor (.slice (.sized R v) k 1) (noneBelow R k (.not (.sized R v)))
+theorem board_next (live : (run t).high "tok_reset" = false) (low : i < N) :
+    field ((run (t + 1)).number "board" (N * B)) (i * B) B =
+      if (run t).high "tok_row" ∧ p.rows.length = i then (run t).number "tok_data" B
+      else field ((run t).number "board" (N * B)) (i * B) B := by
+  rw [next.board h t i low, wire.heap.at h t i low, wire.heap.size h t i low, number_eq fits low]
+  simp [live, holds.idx]
 
-def dec (v : Word) : Word :=
-  let k := Num.named "dec.k"
-  .sized B <| .bitByBit "dec.k" B <| .xor (.slice (.sized B v) k 1) (noneBelow B k (.sized B v))
+theorem move_eq (full : p.rows.length = N) :
+    (run t).move "move_found" "move_heap" "move_size" B N = normalMove p.rows := by
+  have board (i) (low : i < N) := holds.board i (full ▸ low)
+  have small := (run t).number_lt "acc" B
+  have cancels : least N ((run t).number "cancels" N).testBit =
+      least N fun i => p.rows.getD i 0 ^^^ nimSum p.rows < p.rows.getD i 0 :=
+    least_congr fun i low => by
+      rw [wire.cancels h t i low, wire.top_bit h, top_eq small (by
+          have (k : Nat) := @testBit_above B _ k small
+          bitwise),
+        has_topBit small, wire.heap.size h t i low, board i low, holds.acc, Bool.not_not]
+  have nonempty : least N ((run t).number "nonempty" N).testBit =
+      least N fun i => p.rows.getD i 0 - 1 < p.rows.getD i 0 :=
+    least_congr fun i low => by
+      rw [wire.nonempty h t i low, wire.heap.size h t i low, board i low]
+      cases p.rows.getD i 0 <;> simp
+  have any (name) := (least_isSome ((run t).number_lt name N)).symm
+  have heap {i} (picked : least N ((run t).number "pick" N).testBit = some i) :
+      (run t).number "move_heap" (clog2 (N + 1)) = i := by
+    rw [wire.move_heap h, select_eq picked, number_eq fits (least_lt picked)]
+  have pick := wire.pick h t
+  rw [normalMove, firstMove_eq, firstMove_eq, firstHeap_eq_least, firstHeap_eq_least, full,
+    Values.move, wire.move_found h, wire.move_size h, wire.any_cancels h, any, any, any]
+  cases winner : least N ((run t).number "cancels" N).testBit with
+  | some i =>
+    rw [wire.any_cancels h, any, winner] at pick
+    simp only [Option.isSome_some, Bool.not_true, Bool.false_eq_true, if_false, Nat.or_zero] at pick
+    have stones : (least N ((run t).number "nonempty" N).testBit).isSome := by
+      have ⟨less, mem, _⟩ := List.find?_range_eq_some.mp (cancels ▸ winner)
+      exact nonempty ▸ List.find?_isSome.mpr ⟨i, mem, by simp at less ⊢; omega⟩
+    rw [← cancels, heap (pick ▸ winner), wire.winning h, select_eq winner, pick, winner, stones,
+      board i (least_lt winner), holds.acc]
+    rfl
+  | none =>
+    have zero : (run t).number "cancels" N = 0 := by simpa [winner] using any "cancels"
+    simp only [wire.any_cancels h, zero, BEq.rfl, Bool.not_true, Bool.not_false, if_true,
+      Nat.zero_or] at pick
+    rw [← cancels, ← nonempty, winner, pick]
+    cases other : least N ((run t).number "nonempty" N).testBit with
+    | none => rfl
+    | some i =>
+      have low := least_lt other
+      have less := List.find?_some (nonempty ▸ other)
+      have small : p.rows.getD i 0 < 2 ^ B := board i low ▸ field_lt
+      rw [heap (pick ▸ other), wire.fallback h, select_eq other, board i low,
+        dec_eq (by simp at less ⊢; omega) small (by bitwise)]
+      rfl
 
-def lowBits (k : Num) : Word := .slice (.number k (.literal 32)) 0 R
+omit holds
 
-def select (chosen words : Word) : Word :=
-  let k := Num.named "select.k"
-  .union "select.k" N B <|
-    .and (.replicate B (.slice (.sized N chosen) k 1))
-      (.slice (.sized (.mul N B) words) (.mul k B) B)
+theorem keeps : Keeps (core B N) run (module.PoweredUp B N (run 0)) (Holds B N) where
+  powerUp up := ⟨⟨Nat.zero_le _, initial.acc h up, initial.idx h up, nofun⟩, nofun⟩
+  reset reset := by constructor <;> simp [next.acc h, next.idx h, reset]
+  idle holds token := by
+    refine ⟨holds.short, ?_, ?_, fun i low => ?_⟩
+    · simp [next.acc h, token, holds.acc]
+    · simp [next.idx h, token, holds.idx]
+    · rw [board_next h fits holds token.1 (Nat.lt_of_lt_of_le low holds.short), holds.board i low]
+      simp [token]
+  row {t p} holds token takes := by
+    have room : p.rows.length < N := (takes nofun).1
+    refine ⟨by simpa, by simp [next.acc h, token, holds.acc], ?_, fun i low => ?_⟩
+    · have := le_two_pow_clog2 (N + 1)
+      rw [next.idx h, wire.idx_plus_one h, holds.idx,
+        inc_eq (x := p.rows.length) (by omega) (by bitwise)]
+      simp [token]
+    · rw [board_next h fits holds token.1 (by simp at low; omega)]
+      have := holds.board i
+      grind
+  sep _ token _ := by constructor <;> simp [Core.endPass, next.acc h, next.idx h, token]
+  silent quiet := by simp [Core.answer, Answer.silence, wire.sum_valid h, wire.move_valid h, quiet]
+  answer holds token takes := by
+    simp [Core.answer_eq (core := core B N) fits.1, Core.endPass, Core.HasDiff, wire.sum_valid h,
+      wire.move_valid h, wire.sum h, token, holds.acc, move_eq h fits holds (takes nofun)]
 
-def number (chosen : Word) : Word :=
-  let k := Num.named "number.k"
-  .union "number.k" N R <| .and (.replicate R (.slice (.sized N chosen) k 1)) (lowBits k)
+omit h fits
 
-/-! ## The module -/
+theorem right (fits : 0 < B ∧ 0 < N ∧ N * B + 1 < 2 ^ 31) : module.Right (core B N) := by
+  have : N ≤ N * B := Nat.le_mul_of_pos_right _ fits.1
+  have : B ≤ N * B := Nat.le_mul_of_pos_left _ fits.2.1
+  have countable : Countable N := by omega
+  have width := countable.width
+  refine .of_invariant (by decide +kernel) ?_ (by match_ports [clog2_succ fits.2.1])
+    fun _ h => keeps h countable
+  list_bounds [fits, countable, width] <;>
+    first | omega | exact element_le ‹_› | exact element_lt ‹_› (by omega)
 
-@[simp] def whole (name : String) (width : Num := 1) (copy : Num := 0) : Place :=
-  ⟨name, copy, width, 0, width⟩
-@[simp] def wire (name : String) (width : Num := 1) (copy : Num := 0) : Word :=
-  .signal name copy width
+namespace Misere
 
-/-- Element `i` of an array of heaps. -/
-@[simp] def element (name : String) : Place := ⟨name, 0, .mul N B, .mul i B, B⟩
-@[simp] def flag (name : String) : Place := ⟨name, 0, N, i, 1⟩
+read_verilog "boardstore_misere.v"
 
-@[simp] def zeroed (place : Place) : Statement := ⟨.zero, place, .number 0 place.width⟩
+theorem right (fits : 0 < B ∧ 0 < N ∧ N * B + 1 < 2 ^ 31) :
+    module.Right { core B N with rules := .misere } := by
+  have : B ≤ N * B := Nat.le_mul_of_pos_left _ fits.2.1
+  extend Boardstore.module (Boardstore.right fits) []
 
-/-- Zero after a reset or a separator, and `afterRow` after a row. -/
-@[simp] def perPass (name : String) (width : Num) (afterRow : Word) : Statement :=
-  ⟨.update, whole name width, .ite (wire "tok_reset") (.number 0 width) <|
-    .ite (wire "tok_row") afterRow <| .ite (wire "tok_sep") (.number 0 width) (wire name width)⟩
-
-def ports : List (Direction × String × Num) :=
-  [(.input, "clk", 1), (.input, "tok_row", 1), (.input, "tok_sep", 1), (.input, "tok_reset", 1),
-    (.input, "tok_data", B), (.output, "sum_valid", 1), (.output, "sum", B),
-    (.output, "move_valid", 1), (.output, "move_found", 1), (.output, "move_heap", R),
-    (.output, "move_size", B)]
-
-def items : List Item := [
-  .single (zeroed (whole "board" (.mul N B))),
-  .single (zeroed (whole "acc" B)),
-  .single (zeroed (whole "idx" R)),
-  .single ⟨.assign, whole "idx_plus_one" R, inc (wire "idx" R)⟩,
-  .single (perPass "acc" B (.xor (wire "acc" B) (wire "tok_data" B))),
-  .single (perPass "idx" R (wire "idx_plus_one" R)),
-  .single ⟨.assign, whole "top_bit" B, top (wire "acc" B)⟩,
-  .loop "i" 0 N [
-    ⟨.assign, whole "heap.size" B i, (element "board").word⟩,
-    ⟨.assign, whole "heap.at" 1 i, .equal (wire "idx" R) (lowBits i)⟩,
-    ⟨.update, element "board", .ite (wire "tok_reset") (.number 0 B) <|
-      .ite (.and (wire "tok_row") (wire "heap.at" 1 i)) (wire "tok_data" B) (wire "heap.size" B i)⟩,
-    ⟨.assign, flag "cancels", .any (.and (wire "top_bit" B) (wire "heap.size" B i))⟩,
-    ⟨.assign, flag "nonempty", .any (wire "heap.size" B i)⟩,
-    ⟨.assign, element "less_one", dec (wire "heap.size" B i)⟩],
-  .single ⟨.assign, whole "any_cancels", .any (wire "cancels" N)⟩,
-  .single ⟨.assign, whole "pick" N,
-    .or (wire "cancels" N) (.and (.replicate N (.not (wire "any_cancels"))) (wire "nonempty" N))⟩,
-  .single ⟨.assign, whole "winning" B,
-    select (first (wire "cancels" N))
-      (.xor (wire "board" (.mul N B)) (.replicate N (wire "acc" B)))⟩,
-  .single ⟨.assign, whole "fallback" B,
-    select (first (wire "nonempty" N)) (wire "less_one" (.mul N B))⟩,
-  .single ⟨.assign, whole "sum_valid", wire "tok_sep"⟩,
-  .single ⟨.assign, whole "sum" B, wire "acc" B⟩,
-  .single ⟨.assign, whole "move_valid", wire "tok_sep"⟩,
-  .single ⟨.assign, whole "move_found", .and (.any (wire "nonempty" N)) (.any (wire "pick" N))⟩,
-  .single ⟨.assign, whole "move_heap" R, number (first (wire "pick" N))⟩,
-  .single ⟨.assign, whole "move_size" B,
-    .ite (wire "any_cancels") (wire "winning" B) (wire "fallback" B)⟩]
-
-def module (name : String) (parameters : List (String × Nat)) : Module :=
-  { name, parameters, ports, items }
-
+end Misere
 end Nimhdl.Boardstore

@@ -1,143 +1,159 @@
-import Nimhdl.EverySize.Boardstore
-import Nimhdl.Proof.Bits
+import Nimhdl.EverySize.Words
+import Nimhdl.Proof.Strategy
 
-/-! # What the boardstore's functions compute -/
+/-! # What the cores' functions compute
+
+The cores spell `inc`, `dec` and `top` in several ways. So each lemma takes any function `f` that
+gives the right bits, and leaves that small fact to the tactic `bitwise`. -/
 
 namespace Nimhdl
-open Verilog
 
-theorem mod_eq_zero_iff {x k : Nat} : x % 2 ^ k = 0 ↔ ∀ t < k, x.testBit t = false := by
+attribute [-grind] Nat.testBit_eq_decide_div_mod_eq
+
+/-- Proves that two ways to test ranges of bits agree. -/
+macro "bitwise" : tactic => `(tactic| (simp only [zeroIn, testBit_invert]; grind))
+
+variable {w x y n k : Nat} {f : Nat → Bool}
+
+theorem mod_eq_zero_iff : x % 2 ^ k = 0 ↔ ∀ t < k, x.testBit t = false := by
   induction k with
   | zero => simp [Nat.mod_one]
   | succ k ih => simp [mod_two_pow_succ, ih, Nat.forall_lt_succ_right, Nat.mul_eq_zero]
 
-/-- Adding 1 flips each bit that has only ones below it. -/
-theorem testBit_add_one (x k : Nat) :
-    (x + 1).testBit k = (x.testBit k ^^ ∀ t < k, x.testBit t) := by
+/-- `dec`: subtracting 1 flips each bit that has only zeros below it. -/
+theorem dec_eq (positive : 0 < x) (small : x < 2 ^ w)
+    (bits : ∀ k < w, f k = (x.testBit k ^^ zeroIn x 0 k)) : ofBits w f = x - 1 :=
+  ofBits_eq (by omega) fun k low => by
+    simp [bits k low, testBit_pred positive, mod_eq_zero_iff, zeroIn]
+
+/-- `inc`: adding 1 flips each bit that has only ones below it. -/
+theorem inc_eq (small : x + 1 < 2 ^ w)
+    (bits : ∀ k < w, f k = (x.testBit k ^^ ∀ t < k, x.testBit t)) : ofBits w f = x + 1 := by
   have flips (k) := testBit_pred (Nat.succ_pos x) k
   simp only [Nat.succ_eq_add_one, Nat.add_sub_cancel, mod_eq_zero_iff] at flips
-  have carries : (∀ t < k, (x + 1).testBit t = false) ↔ ∀ t < k, x.testBit t := by
+  have carries (k) : (∀ t < k, (x + 1).testBit t = false) ↔ ∀ t < k, x.testBit t := by
     induction k with
     | zero => simp
     | succ k ih =>
       rw [Nat.forall_lt_succ_right, Nat.forall_lt_succ_right, ← ih]
       exact and_congr_right fun zeros => by rw [flips k, decide_eq_true zeros]; simp
-  simp only [← carries, flips k]
+  refine ofBits_eq small fun k low => ?_
+  simp only [bits k low, ← carries, flips k]
   simp
+
+/-- The highest set bit of `x`, alone. -/
+def topBit (x : Nat) : Nat := if x = 0 then 0 else 2 ^ x.log2
+
+theorem testBit_topBit : (topBit x).testBit k = decide (x ≠ 0 ∧ x.log2 = k) := by
+  unfold topBit
+  split <;> simp [Nat.testBit_two_pow, *]
+
+/-- `top` -/
+theorem top_eq (small : x < 2 ^ w)
+    (bits : ∀ k < w, f k = (x.testBit k && zeroIn x (k + 1) w)) : ofBits w f = topBit x := by
+  refine Nat.eq_of_testBit_eq fun k => ?_
+  rw [testBit_ofBits, testBit_topBit]
+  by_cases zero : x = 0
+  · simp +contextual [zero, bits]
+  have := (Nat.log2_lt zero).mpr small
+  have := Nat.testBit_log2 zero
+  have above (t : Nat) := @testBit_above (x.log2 + 1) x t Nat.lt_log2_self
+  have := bits k
+  simp only [zeroIn] at this
+  grind
+
+/-- A heap can cancel the sum `y` just if it has the sum's top bit. -/
+theorem has_topBit (small : y < 2 ^ w) : zeroIn (topBit y &&& x) 0 w = !decide (x ^^^ y < x) := by
+  have := fun nonzero => (Nat.log2_lt (n := y) nonzero).mpr small
+  simp only [zeroIn, xor_lt_iff, Nat.testBit_and, testBit_topBit]
+  grind
 
 /-- The first number below `n` that passes the test. -/
 abbrev least (n : Nat) (test : Nat → Bool) : Option Nat := (List.range n).find? test
 
-namespace Boardstore
-
-@[scoped simp] theorem zero_eq : (0 : Num) = .literal 0 := rfl
-@[scoped simp] theorem one_eq : (1 : Num) = .literal 1 := rfl
-
-attribute [scoped simp] Word.bit Word.width Num.eval Env.bind Place.bit Place.word
-
-/-- `env` gives the parameters these values. -/
-structure Sized (env : Env) (bits heaps : Nat) : Prop where
-  B : env "B" = bits
-  N : env "N" = heaps
-  wide : 0 < bits
-  long : 0 < heaps
-
-theorem clog2_succ {heaps : Nat} (h : 0 < heaps) :
-    (if heaps = 0 then 0 else heaps.log2 + 1) = heaps.log2 + 1 := if_neg (by omega)
-
-variable {v : Values} {env : Env} {bits heaps x j : Nat} {a : Word}
-
-theorem eval_noneBelow {width k : Num} (whole : a.width env = width.eval env)
-    (le : k.eval env ≤ width.eval env) :
-    ((noneBelow width k a).bit env j).eval v =
-      decide (∀ t < k.eval env, (a.bit env t).eval v = false) := by
-  rw [Bool.eq_iff_iff]
-  simp [noneBelow, Formula.eval_any_eq, whole, apply_ite (Formula.eval v)]
-  exact ⟨fun h t _ => by simpa using h (t + (width.eval env - k.eval env)) (by omega) (by omega),
-    fun h _ _ _ => h _ (by omega)⟩
-
-variable (size : Sized env bits heaps)
-include size
-
-theorem eval_top (arg : ∀ t < bits, (a.bit (env.bind "top.k" j) t).eval v = x.testBit t)
-    (bound : x < 2 ^ bits) (low : j < bits) :
-    ((top a).bit env j).eval v = decide (x ≠ 0 ∧ j = x.log2) := by
-  rw [Bool.eq_iff_iff]
-  simp +contextual [top, Formula.eval_any_eq, size.B, apply_ite (Formula.eval v), arg, low]
+/-- `first`, which shifts bit `k` to the top and compares with the top bit alone. -/
+theorem first_eq (low : k < n) :
+    (shift n x (n - (k + 1)) == invert n (ones n >>> 1)) = (least n x.testBit == some k) := by
+  rw [Bool.eq_iff_iff, beq_iff_eq, beq_iff_eq, List.find?_range_eq_some, List.mem_range]
   constructor
-  · rintro ⟨set, clear⟩
-    have nonzero : x ≠ 0 := fun zero => by simp [zero] at set
-    have := (Nat.log2_lt nonzero).mpr bound
-    have := (Nat.le_log2 nonzero).mpr (Nat.ge_two_pow_of_testBit set)
-    refine ⟨nonzero, Decidable.by_contra fun _ => ?_⟩
-    have := clear (x.log2 - (j + 1)) (by omega) (by omega)
-    rw [Nat.sub_add_cancel (by omega), Nat.testBit_log2 nonzero] at this
-    cases this
-  · rintro ⟨nonzero, rfl⟩
-    exact ⟨Nat.testBit_log2 nonzero, fun _ _ _ =>
-      Nat.testBit_lt_two_pow ((Nat.log2_lt nonzero).mp (by omega))⟩
-
-theorem eval_first {test : Nat → Bool}
-    (arg : ∀ t < heaps, (a.bit (env.bind "first.k" j) t).eval v = test t)
-    (low : j < heaps) : ((first a).bit env j).eval v = decide (least heaps test = some j) := by
-  have bits : ((first a).bit env j).eval v ↔
-      ∀ t < heaps, (heaps - (j + 1) ≤ t && test (t - (heaps - (j + 1)))) = (t + 1 == heaps) := by
-    simp [first, onlyLast, Formula.eval_any_eq, size.N, apply_ite (Formula.eval v), Nat.mod_one]
-    refine forall₂_congr fun t _ => ?_
-    rw [arg _ (by omega)]
+  · intro same
+    have moved (t) (_ : t ≤ k) : x.testBit t = (t == k) := by
+      have := congrArg (·.testBit (t + (n - (k + 1)))) same
+      simp only [testBit_shift, Nat.add_sub_cancel] at this
+      grind
     grind
-  rw [Bool.eq_iff_iff, bits]
-  simp only [decide_eq_true_eq, List.find?_range_eq_some, List.mem_range]
-  constructor
-  · intro h
-    have moved (t) (_ : t ≤ j) := h (t + (heaps - (j + 1))) (by omega)
-    simp only [Nat.add_sub_cancel] at moved
-    exact ⟨by grind [moved j], low, fun t _ => by grind [moved t]⟩
-  · grind
+  · exact fun _ => Nat.eq_of_testBit_eq (by grind)
 
-theorem eval_dec (arg : ∀ t < bits, (a.bit (env.bind "dec.k" j) t).eval v = x.testBit t)
-    (positive : 0 < x) (low : j < bits) : ((dec a).bit env j).eval v = (x - 1).testBit j := by
-  have below : ∀ t < j, (a.bit (env.bind "dec.k" j) t).eval v = x.testBit t :=
-    fun t _ => arg t (by omega)
-  simp only [dec, Word.bit, Formula.eval]
-  rw [eval_noneBelow rfl (by simp [size.B]; omega)]
-  simp +contextual [arg, below, low, testBit_pred positive, mod_eq_zero_iff]
+/-- An OR of words that are all zero but for one, which may come several times. -/
+theorem orOver_eq {f : Nat → Nat} (others : ∀ k < n, f k = 0 ∨ f k = y)
+    (chosen : y = 0 ∨ ∃ k < n, f k = y) : orOver n f = y :=
+  Nat.eq_of_testBit_eq fun j => by
+    rw [Bool.eq_iff_iff, testBit_orOver]
+    grind
 
-theorem eval_inc (arg : ∀ t < heaps.log2 + 1, (a.bit (env.bind "inc.k" j) t).eval v = x.testBit t)
-    (low : j < heaps.log2 + 1) : ((inc a).bit env j).eval v = (x + 1).testBit j := by
-  have below : ∀ t < j, (a.bit (env.bind "inc.k" j) t).eval v = x.testBit t :=
-    fun t _ => arg t (by omega)
-  simp only [inc, Word.bit, Formula.eval]
-  rw [eval_noneBelow rfl (by simp [size.N, clog2_succ size.long]; omega)]
-  simp +contextual [arg, below, low, testBit_add_one]
+theorem least_lt {test i} (found : least n test = some i) : i < n :=
+  List.mem_range.mp (List.mem_of_find?_eq_some found)
 
-theorem eval_select {test : Nat → Bool} {words : Word}
-    (arg : ∀ k < heaps,
-      (a.bit (env.bind "select.k" k) k).eval v = decide (least heaps test = some k)) :
-    ((select a words).bit env j).eval v =
-      (least heaps test).any fun k =>
-        (words.bit (env.bind "select.k" k) (k * bits + j)).eval v := by
-  rw [Bool.eq_iff_iff, Option.any_eq_true]
-  simp [select, Formula.eval_any_eq, size.B, size.N, Nat.mod_one, -List.find?_range_eq_some]
-  refine exists_congr fun k =>
-    ⟨fun ⟨low, h⟩ => by simpa only [arg k low, decide_eq_true_eq] using h, fun h => ?_⟩
-  have low := List.mem_range.mp (List.mem_of_find?_eq_some h.1)
-  simpa only [arg k low, decide_eq_true_eq] using ⟨low, h⟩
+theorem least_congr {f g : Nat → Bool} (same : ∀ k < n, f k = g k) : least n f = least n g := by
+  ext
+  simp only [List.find?_range_eq_some, List.mem_range]
+  grind
 
-theorem eval_number {test : Nat → Bool}
-    (arg : ∀ k < heaps,
-      (a.bit (env.bind "number.k" k) k).eval v = decide (least heaps test = some k)) :
-    ((number a).bit env j).eval v = (least heaps test).any (·.testBit j) := by
-  rw [Bool.eq_iff_iff, Option.any_eq_true]
-  simp [number, lowBits, Formula.eval_any_eq, size.N, Nat.mod_one, -List.find?_range_eq_some]
-  refine exists_congr fun k =>
-    ⟨fun ⟨low, h⟩ => by simpa only [arg k low, decide_eq_true_eq] using h, fun h => ?_⟩
-  have low := List.mem_range.mp (List.mem_of_find?_eq_some h.1)
-  simpa only [arg k low, decide_eq_true_eq] using ⟨low, h⟩
+theorem least_isSome (small : x < 2 ^ n) : (least n x.testBit).isSome = !x == 0 := by
+  rw [← zeroIn_all small, Bool.eq_iff_iff, List.find?_isSome]
+  simp [zeroIn]
 
-theorem Sized.bind {k turn} (notB : "B" ≠ k := by simp) (notN : "N" ≠ k := by simp) :
-    Sized (env.bind k turn) bits heaps :=
-  { size with B := by simp [notB, size.B], N := by simp [notN, size.N] }
+/-- The word that `first` chooses. -/
+theorem select_eq {word : Nat → Nat} {i} (chosen : least n x.testBit = some i) :
+    (orOver n fun k =>
+      if (ofBits n fun k => shift n x (n - (k + 1)) == invert n (ones n >>> 1)).testBit k
+      then word k else 0) = word i := by
+  have low := least_lt chosen
+  refine orOver_eq (fun k low => ?_) (.inr ⟨i, low, ?_⟩) <;>
+    rw [testBit_ofBits, first_eq low, chosen] <;> grind
 
-end Boardstore
+/-! ## The specified move, row by row -/
+
+/-- The number and the size of the first heap that passes the test. -/
+def firstHeap (test : Nat → Bool) (P : Position) : Option Move :=
+  P.zipIdx.findSome? fun (x, i) => if test x then some ⟨i, x⟩ else none
+
+variable {test : Nat → Bool} {P : Position} {m : Move}
+
+@[simp] theorem firstHeap_nil : firstHeap test [] = none := rfl
+
+theorem firstHeap_append : firstHeap test (P ++ [x]) =
+    (firstHeap test P).or (if test x then some ⟨P.length, x⟩ else none) := by
+  simp [firstHeap, List.zipIdx_append, List.findSome?_append]
+
+theorem firstHeap_eq_least : firstHeap test P =
+    (least P.length fun i => test (P.getD i 0)).map fun i => ⟨i, P.getD i 0⟩ := by
+  have numbered : P.zipIdx = (List.range P.length).map fun i => (P.getD i 0, i) :=
+    List.ext_getElem (by simp) (by simp +contextual)
+  rw [firstHeap, numbered, least]
+  generalize List.range P.length = numbers
+  induction numbers <;> grind
+
+theorem firstHeap_some (found : firstHeap test P = some m) : m.heap < P.length ∧ test m.size := by
+  rw [firstHeap_eq_least, Option.map_eq_some_iff] at found
+  obtain ⟨i, found, rfl⟩ := found
+  exact ⟨least_lt found, by simpa using List.find?_some found⟩
+
+theorem firstHeap_isSome : (firstHeap test P).isSome ↔ ∃ x ∈ P, test x := by
+  simp only [firstHeap, List.findSome?_isSome_iff, List.mem_zipIdx_iff_getElem?]
+  simp [List.mem_iff_getElem?]
+
+theorem firstMove_eq (resize) : firstMove resize P =
+    (firstHeap (fun x => resize x < x) P).map fun m => ⟨m.heap, resize m.size⟩ := by
+  rw [firstMove, firstHeap]
+  induction P.zipIdx <;> grind
+
+@[simp] theorem firstMove_nil (resize) : firstMove resize [] = none := rfl
+
+theorem firstMove_append (resize) : firstMove resize (P ++ [x]) =
+    (firstMove resize P).or (if resize x < x then some ⟨P.length, resize x⟩ else none) := by
+  simp [firstMove, List.zipIdx_append, List.findSome?_append]
+
+@[simp] theorem bestMove_normal : bestMove .normal P = normalMove P := by simp [bestMove]
+
 end Nimhdl

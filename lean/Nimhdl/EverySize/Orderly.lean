@@ -4,10 +4,21 @@ import Nimhdl.Verilog.Semantics
 
 /-! # Modules that are state machines at every size
 
-Each signal is set by one statement, and a wire reads only the wires that are set above it. Neither
+Each bit is set by one statement, and a wire reads only the wires that are set above it. Neither
 fact depends on the parameters. -/
 
 namespace Nimhdl.Verilog
+
+def Num.names : Num → List String
+  | literal _ => []
+  | named name => [name]
+  | clog2 a => a.names
+  | add a b | sub a b | mul a b | div a b | mod a b => a.names ++ b.names
+  | ifLess a b yes no => a.names ++ b.names ++ yes.names ++ no.names
+
+theorem Num.eval_bind {n : Num} {i} (other : i ∉ n.names) (env : Env) (turn) :
+    n.eval (env.bind i turn) = n.eval env := by
+  induction n <;> simp_all [names, eval, Env.bind, eq_comm (a := i)]
 
 def Word.signals : Word → List String
   | signal name .. => [name]
@@ -43,15 +54,26 @@ def Placed.Turn (s : Placed) (env inner : Env) : Prop :=
 theorem element_div {i w j : Nat} (h : j < w) : (i * w + j) / w = i := by
   rw [Nat.mul_comm, Nat.mul_add_div (by omega), Nat.div_eq_of_lt h]; rfl
 
+theorem element_le {i n w : Nat} (h : i < n) : i * w + w ≤ n * w :=
+  Nat.succ_mul i w ▸ Nat.mul_le_mul_right w h
+
+theorem element_lt {i n w bound : Nat} (h : i < n) (small : n * w < bound) : i * w < bound := by
+  have := element_le (w := w) h
+  omega
+
+/-- Turn `i` sets element `i` of an array, whose elements are equally wide. -/
+def Place.isElement (p : Place) (i : String) : Bool :=
+  p.low = .mul (.named i) p.width && i ∉ p.width.names
+
 /-- No two turns set the same bit. -/
 def Placed.apart (s : Placed) : Bool :=
-  match s.loop, s.place with
-  | none, _ => true
-  | some (i, _), ⟨_, copy, _, low, width⟩ =>
-    copy = .named i || low = .named i && width = 1 ||
-    match width with
-    | .named w => w ≠ i && low = .mul (.named i) width
-    | _ => false
+  s.loop.all fun (i, _) =>
+    s.place.copy = .named i || s.place.low = .named i && s.place.width = 1 || s.place.isElement i
+
+/-- `s` is a loop over an array, and `t` sets the element after the loop's last. -/
+def Placed.before (s t : Placed) : Bool :=
+  s.loop.any fun (i, _, stop) =>
+    s.place.isElement i && t.loop = none && t.place.low = .mul stop s.place.width
 
 theorem Placed.same_bit {s : Placed} (apart : s.apart) {env a b j k} (first : s.Turn env a)
     (second : s.Turn env b) (hj : j < s.place.width.eval a) (hk : k < s.place.width.eval b)
@@ -63,21 +85,36 @@ theorem Placed.same_bit {s : Placed} (apart : s.apart) {env a b j k} (first : s.
   obtain ⟨t, _, _, rfl⟩ := first
   obtain ⟨u, _, _, rfl⟩ := second
   suffices t = u by rw [this]
-  simp only [Placed.apart, Bool.or_eq_true, Bool.and_eq_true, decide_eq_true_eq] at apart
+  simp only [Placed.apart, Place.isElement, Option.all_some, Bool.or_eq_true, Bool.and_eq_true,
+    decide_eq_true_eq] at apart
   simp only [Place.bit, Bit.mk.injEq, true_and] at same hj hk
-  rcases apart with (rfl | ⟨rfl, rfl⟩) | apart
+  rcases apart with (rfl | ⟨rfl, rfl⟩) | ⟨rfl, other⟩
   · simpa [Num.eval, Env.bind] using same.1
   · simp [Num.eval, Env.bind] at same hj hk; omega
-  · split at apart <;> simp at apart
-    obtain ⟨other, rfl⟩ := apart
-    simp [Num.eval, Env.bind, other] at same hj hk
+  · simp only [Num.eval, Num.eval_bind other, Env.bind, if_true] at same hj hk
     rw [← element_div (i := t) hj, same.2, element_div hk]
+
+theorem Placed.other_bit {s t : Placed} (before : s.before t) {env a b j k} (first : s.Turn env a)
+    (second : t.Turn env b) (hj : j < s.place.width.eval a) :
+    s.place.bit a j ≠ t.place.bit b k := by
+  obtain ⟨s, _ | ⟨i, _, stop⟩⟩ := s
+  · cases before
+  simp only [Placed.before, Place.isElement, Option.any_some, Bool.and_eq_true,
+    decide_eq_true_eq] at before
+  obtain ⟨⟨⟨element, other⟩, single⟩, after⟩ := before
+  obtain ⟨turn, _, inside, rfl⟩ := first
+  obtain rfl : b = env := by simpa [Placed.Turn, single] using second
+  have := element_le (w := s.place.width.eval b) inside
+  simp only [Place.bit, element, after, Num.eval, Num.eval_bind other, Env.bind, if_true, ne_eq,
+    Bit.mk.injEq] at hj ⊢
+  omega
 
 namespace Module
 variable (m : Module)
 
-def statements (action : Action) : List Placed :=
-  (m.items.flatMap (·.placed)).filter (·.action = action)
+def placed : List Placed := m.items.flatMap (·.placed)
+
+def statements (action : Action) : List Placed := m.placed.filter (·.action = action)
 
 def names (action : Action) : List String := (m.statements action).map (·.place.name)
 
@@ -95,7 +132,7 @@ theorem mem_equations {env action e} : e ∈ m.equations env action ↔ ∃ s �
         exact ⟨_, ⟨_, mem, rfl⟩, rfl, turn, by omega, by omega, rfl⟩
       · rintro ⟨_, ⟨_, mem, rfl⟩, rfl, turn, _, _, rfl⟩
         exact ⟨turn, by omega, _, mem, rfl⟩
-  simp only [equations, statements, List.mem_flatMap, List.mem_filter, Prod.exists, unroll,
+  simp only [equations, statements, placed, List.mem_flatMap, List.mem_filter, Prod.exists, unroll,
     List.mem_ite_nil_right, Statement.equations, List.mem_map, List.mem_range, decide_eq_true_eq]
   constructor
   · rintro ⟨inner, _, ⟨item, mem, s, placed, rfl, turn⟩, action, bit⟩
@@ -107,18 +144,11 @@ theorem name_mem {env action e} (mem : e ∈ m.equations env action) : e.1.name 
   obtain ⟨s, placed, _, _, _, _, rfl⟩ := m.mem_equations.mp mem
   exact List.mem_map_of_mem placed
 
-/-- An equation of the statement that sets the signal `name`. -/
-theorem mem_named {env inner} (action) (name : String) {s : Placed} (j : Nat)
-    (found : (m.statements action).find? (·.place.name = name) = some s)
-    (turn : s.Turn env inner) (low : j < s.place.width.eval inner) :
-    (s.place.bit inner j, s.value.bit inner j) ∈ m.equations env action :=
-  m.mem_equations.mpr ⟨s, List.mem_of_find?_eq_some found, inner, turn, j, low, rfl⟩
-
 def rank (name : String) : Nat := ((m.names .assign).idxOf? name).elim 0 (· + 1)
 
 abbrev SetsOnce (action : Action) : Prop :=
   ∀ s ∈ m.statements action, s.apart ∧
-    ∀ t ∈ m.statements action, s.place.name = t.place.name → s = t
+    ∀ t ∈ m.statements action, s.place.name = t.place.name → s = t ∨ s.before t ∨ t.before s
 
 abbrev Orderly (inputs : List String) : Prop :=
   m.SetsOnce .assign ∧ m.SetsOnce .update ∧
@@ -136,9 +166,11 @@ theorem driver_iff {env action bit f} (once : m.SetsOnce action) :
     obtain ⟨s, hs, _, ta, _, hj, ⟨⟩⟩ := m.mem_equations.mp first
     obtain ⟨t, ht, _, tb, _, hk, same⟩ := m.mem_equations.mp second
     obtain ⟨bits, rfl⟩ := Prod.mk.inj same
-    obtain rfl := (once t ht).2 s hs (Bit.mk.inj bits).1
-    obtain ⟨rfl, rfl⟩ := t.same_bit (once t ht).1 tb ta hk hj bits
-    rfl
+    rcases (once t ht).2 s hs (Bit.mk.inj bits).1 with rfl | before | before
+    · obtain ⟨rfl, rfl⟩ := t.same_bit (once t ht).1 tb ta hk hj bits
+      rfl
+    · exact (Placed.other_bit before tb ta hk bits).elim
+    · exact (Placed.other_bit before ta tb hj bits.symm).elim
   unfold driver
   cases found : (m.equations env action).find? (·.1 = bit) with
   | none => simpa using fun mem => List.find?_eq_none.mp found (bit, f) mem (by simp)

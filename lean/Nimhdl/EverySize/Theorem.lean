@@ -1,124 +1,125 @@
-import Nimhdl.EverySize.Clock
-import Nimhdl.Proof.Game
+import Nimhdl.EverySize.Passes
+import Nimhdl.EverySize.Renaming
 import Nimhdl.Verilog.Parser
 
-/-! # The certified boardstore is right for every B and N -/
+/-! # From a module of this library to the text of a user's file
 
-namespace Nimhdl.Boardstore
-open Verilog
+The file may differ from the library's copy in four ways: its name, its parameters' defaults, its
+`initial` statements, and a timescale or comments, which the parser drops. -/
 
-variable {env : Env} {bits heaps : Nat}
+namespace Nimhdl.Verilog
 
-theorem orderly : anonymous.Orderly ["clk", "tok_row", "tok_sep", "tok_reset", "tok_data"] := by
-  decide +kernel
+def Item.withoutInitial : Item → List Item
+  | single s => if s.action = .zero then [] else [single s]
+  | loop i start stop body => [loop i start stop (body.filter (·.action ≠ .zero))]
 
-variable (size : Sized env bits heaps)
-include size
+/-- The module as `--power-up reset` writes it. -/
+def Module.withoutInitial (m : Module) : Module :=
+  { m with items := m.items.flatMap (·.withoutInitial) }
 
-theorem valid (fits : heaps * bits + 1 < 2 ^ 31) : anonymous.valid env := by
-  have element (i) (turn : i < heaps) : i * bits + bits ≤ heaps * bits :=
-    Nat.succ_mul i bits ▸ Nat.mul_le_mul_right bits turn
-  have : heaps ≤ heaps * bits := Nat.le_mul_of_pos_right _ size.wide
-  have : bits ≤ heaps * bits := Nat.le_mul_of_pos_left _ size.long
-  have : heaps.log2 < 31 := (Nat.log2_lt (Nat.ne_of_gt size.long)).mpr (by omega)
-  have ⟨_, _, wide, long⟩ := size
-  have small : bits < 2147483648 ∧ heaps < 2147483648 ∧ heaps * bits < 2147483648 ∧
-      heaps < 2147483647 ∧ heaps.log2 < 2147483647 := by omega
-  simp [Module.valid, module, ports, items, Item.valid, Item.unroll, Statement.valid, Word.valid,
-    Num.valid, top, first, inc, dec, select, number, noneBelow, onlyLast, lowBits, size.B, size.N,
-    clog2_succ long, wide, long, small]
-  repeat' first | apply And.intro | intro _
-  all_goals first | omega | (have := element _ ‹_ < heaps›; omega)
+theorem Module.Right.withoutInitial {m : Module} {core : Core} (right : m.Right core) :
+    m.withoutInitial.Right { core with powersUpReady := false } := by
+  have equations (env action) (other : action ≠ .zero) :
+      m.withoutInitial.equations env action = m.equations env action := by
+    simp only [equations, Module.withoutInitial, List.flatMap_assoc]
+    refine congrArg (List.flatMap · _) (funext fun item => ?_)
+    cases item with
+    | single s =>
+      by_cases s.action = .zero <;> simp [Item.withoutInitial, Item.unroll, other.symm, *]
+    | loop i start stop body =>
+      simp only [Item.withoutInitial, Item.unroll, List.flatMap_singleton, List.flatMap_assoc,
+        List.flatMap_map]
+      refine congrArg (List.flatMap · _) (funext fun turn => ?_)
+      induction body <;> grind
+  have isRun {env run} : (m.withoutInitial.circuit env).Run run ↔ (m.circuit env).Run run := by
+    constructor <;> rintro ⟨wires, registers⟩ <;> constructor <;>
+      simp_all only [circuit, ne_eq, reduceCtorEq, not_false_eq_true, implies_true]
+  have ⟨valid, h⟩ := right
+  refine ⟨?_, h.ports, fun contents inputs => ?_, fun run is => ?_, nofun⟩
+  · simp only [Module.valid, Bool.and_eq_true, List.all_eq_true] at valid ⊢
+    refine ⟨valid.1, List.forall_mem_flatMap.mpr fun item mem => ?_⟩
+    have valid : item.valid (m.withoutInitial.at core.bits core.heaps) := valid.2 item mem
+    cases item <;> simp_all [Item.withoutInitial, Item.valid_loop]
+  · have ⟨run, is, first, given⟩ := h.runs contents inputs
+    refine ⟨run, isRun.mpr is, ?_, given⟩
+    rwa [circuit, equations _ .update nofun]
+  · have progress (t) : Core.progress { core with powersUpReady := false } none run t =
+        core.progress none run t := by
+      induction t with
+      | zero => rfl
+      | succ t ih => rw [Core.progress, ih]; rfl
+    exact fun t _ owed => h.afterReset run (isRun.mp is) t _ (progress t ▸ owed)
 
-theorem sound : (anonymous.machine env (core bits heaps)).Sound :=
-  anonymous.machine_sound orderly <| by
-    simp [Core.inputs, Core.outputs, Core.HasDiff, Core.heapNumberBits, core, Module.circuit,
-      module, ports, size.B, size.N, clog2_succ size.long]
+/-- `gen` adds `_` to any name inside a module that equals the module's own. The parser joins some
+names in pairs, as in `heap.size`, so this covers each pair that the text's words could form. -/
+def renamingFor (text name : String) : Renaming :=
+  .swapping <| (name, name ++ "_") :: (split "" text.toList).eraseDups.flatMap fun other =>
+    [(s!"{name}.{other}", s!"{name}_.{other}"), (s!"{other}.{name}", s!"{other}.{name}_")]
 
-theorem implements : Implements (anonymous.circuit env) (core bits heaps) := by
-  let m := anonymous.machine env (core bits heaps)
-  have sound : m.Sound := sound size
-  have wires (state input) : Sets env .assign (m.values state input) (m.values state input) :=
-    fun _ => sound.values_wire
-  have registers (state input following) :
-      Sets env .update (m.values state input) (m.values (m.next state input) following) :=
-    fun _ mem => (sound.values_register mem).trans (sound.next_register mem)
-  have flags (state input) {token} (is : m.core.token input = token) :=
-    Core.flags_of_token ((Core.token_congr fun _ => sound.values_input (state := state)).trans is)
-  have silent {state input} (noSep : Values.high (m.values state input) "tok_sep" = false) :
-      m.Silent state input :=
-    (answer_eq (wires state input)).trans (if_neg (by simp [noSep]))
-  refine Machine.Invariant.implements (m := m)
-    (holds := fun p state => ∀ input, Stores bits heaps (m.values state input) p.rows)
-    ?_ sound ⟨nofun, nofun⟩
-  exact {
-    powerUp := fun _ first input => by
-      have zero {bit f g} (register : (bit, f) ∈ anonymous.equations env .update)
-          (zeroed : (bit, g) ∈ anonymous.equations env .zero) :
-            m.values (m.powerUp first) input bit = false := by
-        rw [sound.values_register (e := (bit, f)) register, Machine.powerUp,
-          sound.zeroed.mpr (List.mem_map_of_mem zeroed)]
-        rfl
-      refine ⟨Nat.zero_le _, nofun, fun j low => ?_, fun j low => ?_, nofun⟩
-      · have low : j < B.eval env := by simpa [size.B]
-        have zeroed := anonymous.mem_named (env := env) .zero "acc" j rfl rfl low
-        have register := anonymous.mem_named (env := env) .update "acc" j rfl rfl low
-        simpa using zero register zeroed
-      · have low : j < R.eval env := by simpa [size.N, clog2_succ size.long]
-        have zeroed := anonymous.mem_named (env := env) .zero "idx" j rfl rfl low
-        have register := anonymous.mem_named (env := env) .update "idx" j rfl rfl low
-        simpa using zero register zeroed
-    reset := fun state input token following =>
-      .fresh size (registers _ _ _) (.inl (token.elim (flags _ _ · |>.1) (flags _ _ · |>.1)))
-    quietReset := fun _ token => silent (flags _ _ token).2
-    idle := fun stores token =>
-      have ⟨live, noSep, noRow⟩ := flags _ _ token
-      ⟨silent noSep, fun _ => (stores _).idle size (wires _ _) (registers _ _ _) live noSep noRow⟩
-    row := fun stores token takes =>
-      have ⟨live, noSep, row, data⟩ := flags _ _ token
-      ⟨silent noSep, fun _ =>
-        data ▸ (stores _).row size (wires _ _) (registers _ _ _) live row (takes nofun).1⟩
-    sep := fun stores token takes =>
-      have ⟨_, sep, noRow⟩ := flags _ _ token
-      ⟨(stores _).answer size (wires _ _) (takes nofun) sep,
-        fun _ => .fresh size (registers _ _ _) (.inr ⟨sep, noRow⟩)⟩ }
+/-- The text is the module `m` under this name. Its parameters have these names, and the defaults
+`B` and `N`. It has `initial` statements just if it is `ready`. -/
+def IsText (text name : String) (m : Module) (parameters : List String) (B N : Nat) (ready : Bool) :
+    Bool :=
+  let r := renamingFor text name
+  let body := (if ready then m else m.withoutInitial).rename r
+  (parse text).toOption = some { body with name, parameters := parameters.zip [B, N] } &&
+    parameters = m.parameters.map (r.new ·.1) && portNames.all fun port => r.new port = port
 
-omit size
+theorem Module.Right.of_text {m : Module} {core : Core} {text name parameters B N ready settings}
+    (right : m.Right core) (isText : IsText text name m parameters B N ready)
+    (size : settings = [] ∧ core.bits = B ∧ core.heaps = N ∨
+      settings = parameters.zip [core.bits, core.heaps])
+    (isReady : core.powersUpReady = true) :
+    ∃ circuit, read text name settings = .ok circuit ∧
+      Implements circuit { core with powersUpReady := ready } := by
+  simp only [IsText, Bool.and_eq_true, decide_eq_true_eq, List.all_eq_true] at isText
+  generalize renamingFor text name = r at isText
+  obtain ⟨⟨parsed, rfl⟩, fixed⟩ := isText
+  generalize isBody : (if ready then m else m.withoutInitial) = body at parsed
+  have ⟨valid, implements⟩ : body.Right { core with powersUpReady := ready } := by
+    cases ready <;> subst isBody
+    · exact right.withoutInitial
+    · cases core; cases isReady; exact right
+  have same : body.parameters = m.parameters := by cases ready <;> subst isBody <;> rfl
+  obtain ⟨file, parsed, isFile⟩ : ∃ file, parse text = .ok file ∧ some file = _ := by
+    cases h : parse text <;> rw [h] at parsed
+    · cases parsed
+    · exact ⟨_, rfl, parsed⟩
+  replace isFile := Option.some.inj isFile
+  have beq {a b} : (r.new a == r.new b) = (a == b) := Bool.eq_iff_iff.mpr (by simp [r.new_inj])
+  have ⟨sizes, known⟩ : (file.env settings).back r = body.at core.bits core.heaps ∧
+      settings.find? (fun (p, _) => (file.parameters.lookup p).isNone) = none := by
+    unfold Env.back Module.at Module.env
+    rw [isFile, same]
+    rcases size with ⟨rfl, rfl, rfl⟩ | rfl <;> rcases m.parameters with _ | ⟨b, _ | ⟨n, _⟩⟩ <;>
+      simp [List.lookup, beq] <;> grind
+  refine ⟨file.circuit (file.env settings), ?_, ?_⟩
+  · have valid : file.valid (file.env settings) := by
+      rw [← sizes, ← valid_rename] at valid
+      subst isFile
+      exact valid
+    simp only [Verilog.read, parsed, Bind.bind, Except.bind, valid, known,
+      show file.name = name by rw [isFile]]
+    rfl
+  · have := implements.rename r fixed
+    rw [← sizes, ← circuit_rename] at this
+    subst isFile
+    exact this
 
-/-- The text is the certified boardstore, with these defaults for B and N. -/
-abbrev IsText (text name : String) (bits heaps : Nat) : Prop :=
-  (parse text).toOption = some (module name [("B", bits), ("N", heaps)])
+/-- The claim about the file as it stands. -/
+theorem Module.Right.at_defaults {m : Module} {variant rules latency text name B N ready}
+    (right : m.Right ⟨variant, rules, B, N, latency, true⟩) (parameters)
+    (isText : IsText text name m parameters B N ready) :
+    ∃ circuit, read text name = .ok circuit ∧
+      Implements circuit ⟨variant, rules, B, N, latency, ready⟩ :=
+  right.of_text isText (.inl ⟨rfl, rfl, rfl⟩) rfl
 
-theorem correct {text name defaultBits defaultHeaps}
-    (isText : IsText text name defaultBits defaultHeaps)
-    (settings : List (String × Nat))
-    (known : ∀ setting ∈ settings, setting.1 = "B" ∨ setting.1 = "N")
-    (size : Sized ((module name [("B", defaultBits), ("N", defaultHeaps)]).env settings) bits heaps)
-    (fits : heaps * bits + 1 < 2 ^ 31) :
-    ∃ circuit, read text name settings = .ok circuit ∧ Implements circuit (core bits heaps) ∧
-      WinsEveryGame circuit (core bits heaps) := by
-  refine ⟨_, ?_, implements size, (implements size).wins nofun⟩
-  have parsed : parse text = .ok (module name [("B", defaultBits), ("N", defaultHeaps)]) := by
-    cases h : parse text <;> simp_all [IsText, Except.toOption]
-  have unknown : settings.find?
-      (fun (p, _) => ([("B", defaultBits), ("N", defaultHeaps)].lookup p).isNone) = none :=
-    List.find?_eq_none.mpr fun (p, _) mem => by
-      rcases known _ mem with ⟨⟨⟩⟩ | ⟨⟨⟩⟩ <;> simp [List.lookup]
-  have valid : (module name [("B", defaultBits), ("N", defaultHeaps)]).valid _ := valid size fits
-  simp only [Verilog.read, parsed, Bind.bind, Except.bind, valid]
-  simp only [module, unknown]
-  rfl
+/-- The claim about an instance that sets the parameters. -/
+theorem Module.Right.overridden {m : Module} {variant rules latency text name B N ready}
+    (right : m.Right ⟨variant, rules, B, N, latency, true⟩) (parameters defaultB defaultN)
+    (isText : IsText text name m parameters defaultB defaultN ready) :
+    ∃ circuit, read text name (parameters.zip [B, N]) = .ok circuit ∧
+      Implements circuit ⟨variant, rules, B, N, latency, ready⟩ :=
+  right.of_text isText (.inr rfl) rfl
 
-theorem at_defaults {text name} (isText : IsText text name bits heaps)
-    (fits : 0 < bits ∧ 0 < heaps ∧ heaps * bits + 1 < 2 ^ 31) :
-    ∃ circuit, read text name = .ok circuit ∧ Implements circuit (core bits heaps) ∧
-      WinsEveryGame circuit (core bits heaps) :=
-  correct isText [] nofun ⟨rfl, rfl, fits.1, fits.2.1⟩ fits.2.2
-
-theorem at_every_size {text name} (isText : IsText text name bits heaps) {B N : Nat}
-    (fits : 0 < B ∧ 0 < N ∧ N * B + 1 < 2 ^ 31) :
-    ∃ circuit, read text name [("B", B), ("N", N)] = .ok circuit ∧ Implements circuit (core B N) ∧
-      WinsEveryGame circuit (core B N) :=
-  correct isText _ (by simp) ⟨rfl, rfl, fits.1, fits.2.1⟩ fits.2.2
-
-end Nimhdl.Boardstore
+end Nimhdl.Verilog

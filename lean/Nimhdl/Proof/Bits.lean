@@ -52,6 +52,11 @@ theorem Values.number_lt (v : Values) (name : String) (width : Nat) :
   | zero => simp [number]
   | succ width ih => rw [number]; cases v _ <;> simp <;> omega
 
+theorem Values.number_congr {v w : Values} {name}
+    (same : ∀ index, v { name, index } = w { name, index }) (width) :
+    v.number name width = w.number name width := by
+  induction width <;> simp [number, *]
+
 theorem Values.testBit_number (v : Values) (name : String) (width index : Nat) :
     (v.number name width).testBit index = (index < width && v { name, index }) := by
   induction width with

@@ -143,32 +143,32 @@ variable {m} (wide : 0 < m.core.bits)
 include wide
 
 theorem holds_iff (s) (c : Claim) :
-    m.Holds s c ↔ ∀ junk, (c.formula m.core).eval (m.valuation s junk) := by
+    m.Holds s c ↔ ∀ choices, (c.formula m.core).eval (m.valuation s choices) := by
   obtain ⟨path, clock, delay, e⟩ := c
   induction delay generalizing path clock with
   | zero =>
-    have right (junk : Junk) := eval_shows (port := (.var <| .value path clock ·)) (bit := Var.bit)
-      (value := m.valuation s junk) (s := s)
-      (v := m.values (m.after s junk path) (clock.force s (junk path.depth).1))
+    have right (choices : Choices) := eval_shows (port := (.var <| .value path clock ·))
+      (bit := Var.bit) (value := m.valuation s choices) (s := s)
+      (v := m.values (m.after s choices path) (clock.force s (choices path.depth).1))
       (fun _ => rfl) (fun _ _ => rfl) wide e
     simp only [Claim.formula, right]
-    refine ⟨fun h junk => h _ _ (m.reaches_after ..) (clock.force_fits ..),
+    refine ⟨fun h choices => h _ _ (m.reaches_after ..) (clock.force_fits ..),
       fun h state input reaches fits => ?_⟩
-    obtain ⟨junk, same⟩ := m.exists_junk s reaches (input, false)
+    obtain ⟨choices, same⟩ := m.exists_choices s reaches (input, false)
     dsimp only at same fits
-    simpa only [same, Clock.force_of_fits s fits, Answers] using h junk
+    simpa only [same, Clock.force_of_fits s fits, Answers] using h choices
   | succ delay ih =>
     rw [Claim.formula, ← ih]
     exact ⟨fun h _ following ⟨_, _, reaches, fits, eq⟩ _ => eq ▸ h _ _ reaches fits following,
       fun h _ _ reaches fits following => h _ following ⟨_, _, reaches, fits, rfl⟩ trivial⟩
 
 theorem meets_of_formula {o : Obligation}
-    (h : ∀ s junk, (o.formula m.core).eval (m.valuation s junk)) : m.Meets o := by
+    (h : ∀ s choices, (o.formula m.core).eval (m.valuation s choices)) : m.Meets o := by
   intro s given c mem
-  refine (holds_iff wide s c).mpr fun junk => ?_
-  have given : (Formula.every (o.given.map (·.formula m.core))).eval (m.valuation s junk) := by
-    simpa [Formula.eval_every] using fun c mem => (holds_iff wide s c).mp (given c mem) junk
-  have := h s junk
+  refine (holds_iff wide s c).mpr fun choices => ?_
+  have given : (Formula.every (o.given.map (·.formula m.core))).eval (m.valuation s choices) := by
+    simpa [Formula.eval_every] using fun c mem => (holds_iff wide s c).mp (given c mem) choices
+  have := h s choices
   simp [Obligation.formula, given, Formula.eval_every] at this
   exact this c mem
 

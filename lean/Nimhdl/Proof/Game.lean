@@ -77,4 +77,9 @@ theorem Implements.wins {circuit core} (h : Implements circuit core) (moves : co
   simp only [Core.endPass]
   split <;> simp_all
 
+theorem and_wins {read : Except String Circuit} {core : Core} (moves : core.HasMove)
+    (implements : ∃ circuit, read = .ok circuit ∧ Implements circuit core) :
+    ∃ circuit, read = .ok circuit ∧ Implements circuit core ∧ WinsEveryGame circuit core :=
+  implements.imp fun _ ⟨read, h⟩ => ⟨read, h, h.wins moves⟩
+
 end Nimhdl

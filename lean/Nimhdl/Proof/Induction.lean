@@ -3,9 +3,9 @@ import Nimhdl.Proof.Obligations
 /-! # The obligations give an invariant -/
 
 namespace Nimhdl.Machine
-variable {m : Machine} {patience : Nat}
+variable {m : Machine} {settling : Nat}
 
-theorem flushes (meets : ∀ o ∈ m.core.obligations patience, m.Meets o) : m.Flushes where
+theorem flushes (meets : ∀ o ∈ m.core.obligations settling, m.Meets o) : m.Flushes where
   reset late state input :=
     meets _ (.tail _ (.head _)) (.of _ state) nofun ⟨.start 0, .quietReset, m.core.latency, {}⟩
       (by simp [Core.fromReset, late, Core.silent]) state input rfl
@@ -21,28 +21,29 @@ def Idles (m : Machine) (first : Values) : Nat → Values → Prop
     ∃ before input, m.Idles first n before ∧ m.core.token input = .idle ∧
       state = m.next before input
 
-def Settles (m : Machine) (patience : Nat) : Prop :=
-  ∀ first state, m.Idles first (patience + 1) state → m.Idles first patience state
+def Settles (m : Machine) (settling : Nat) : Prop :=
+  ∀ first state, m.Idles first (settling + 1) state → m.Idles first settling state
 
 theorem reaches_idles {s depth n state} :
     m.Reaches s ((Path.start depth).idles n) state ↔ m.Idles s.first n state := by
   induction n generalizing state <;> simp_all [Path.idles, Idles]
 
 theorem settles_of_formula (sound : m.Sound)
-    (h : ∀ s junk, (m.settles patience).eval (m.valuation s junk)) : m.Settles patience := by
+    (h : ∀ s choices, (m.settles settling).eval (m.valuation s choices)) : m.Settles settling := by
   intro first state idles
   let s := Scenario.of m.core first
-  obtain ⟨junk, rfl, _⟩ := m.exists_junk s ((reaches_idles (depth := 0)).mpr idles) (first, false)
-  suffices m.after s junk ((Path.start 0).idles (patience + 1)) =
-      m.after s junk ((Path.start 1).idles patience) from
-    this ▸ reaches_idles.mp (m.reaches_after s junk _)
+  obtain ⟨choices, rfl, _⟩ :=
+    m.exists_choices s ((reaches_idles (depth := 0)).mpr idles) (first, false)
+  suffices m.after s choices ((Path.start 0).idles (settling + 1)) =
+      m.after s choices ((Path.start 1).idles settling) from
+    this ▸ reaches_idles.mp (m.reaches_after s choices _)
   funext bit
   match found : m.register bit with
   | some f =>
-    have := Formula.eval_every.mp (h s junk) _ (List.mem_map_of_mem (sound.register.mp found))
+    have := Formula.eval_every.mp (h s choices) _ (List.mem_map_of_mem (sound.register.mp found))
     simpa [valuation] using this
   | none =>
-    have kept (depth n) : m.after s junk ((Path.start depth).idles n) bit = first bit := by
+    have kept (depth n) : m.after s choices ((Path.start depth).idles n) bit = first bit := by
       induction n with
       | zero => rfl
       | succ n ih => simpa only [Path.idles, after, next, found]
@@ -65,25 +66,25 @@ theorem reaches_gap {s} {p : Path} {n state} :
         exact .inr ⟨_, _, ⟨first, reaches, k, by omega, idles⟩, step⟩
 
 theorem Reaches.gap {s} {p : Path} {state} (h : m.Reaches s p state) :
-    m.Reaches s (p.gap patience) state :=
+    m.Reaches s (p.gap settling) state :=
   reaches_gap.mpr ⟨state, h, 0, Nat.zero_le _, rfl⟩
 
-theorem Settles.pass (settles : m.Settles patience) {s} {p : Path} {j state input}
-    (h : m.Reaches s (p.pass patience j) state) (idle : m.core.token input = .idle) :
-    m.Reaches s (p.pass patience j) (m.next state input) := by
+theorem Settles.pass (settles : m.Settles settling) {s} {p : Path} {j state input}
+    (h : m.Reaches s (p.pass settling j) state) (idle : m.core.token input = .idle) :
+    m.Reaches s (p.pass settling j) (m.next state input) := by
   cases j
   all_goals
     obtain ⟨first, reaches, k, _, idles⟩ := reaches_gap.mp h
     have longer : m.Idles first (k + 1) (m.next state input) := ⟨_, _, idles, idle, rfl⟩
-    by_cases full : k = patience
-    · exact reaches_gap.mpr ⟨first, reaches, patience, Nat.le_refl _, settles _ _ (full ▸ longer)⟩
+    by_cases full : k = settling
+    · exact reaches_gap.mpr ⟨first, reaches, settling, Nat.le_refl _, settles _ _ (full ▸ longer)⟩
     · exact reaches_gap.mpr ⟨first, reaches, k + 1, by omega, longer⟩
 
 /-! ## Cores that move -/
 
-theorem holds_pass {s p answer} (h : ∀ c ∈ m.core.passClaims patience p answer, m.Holds s c)
+theorem holds_pass {s p answer} (h : ∀ c ∈ m.core.passClaims settling p answer, m.Holds s c)
     {j state input}
-    (reaches : m.Reaches s (p.pass patience j) state) (le : j ≤ m.core.heaps) :
+    (reaches : m.Reaches s (p.pass settling j) state) (le : j ≤ m.core.heaps) :
     (m.core.token input = .idle ∨ m.core.token input = .reset ∨
       j < m.core.heaps ∧ m.core.token input = .row (s.heap j) → m.Silent state input) ∧
     (j = m.core.heaps → m.core.token input = .sep →
@@ -97,39 +98,40 @@ theorem holds_pass {s p answer} (h : ∀ c ∈ m.core.passClaims patience p answ
   · exact reset _ _ reaches token
   · exact row (.row j) (by simp [room]) _ _ reaches token
 
-/-- A decision is under way that began with `path`, from which its claims hold. -/
-inductive Deciding (m : Machine) (patience : Nat) (state : Values) : Progress → Prop
+/-- The invariant of a core that moves: a decision began at the end of `path`, it has had `j` rows
+of this pass, and the claims about a decision that begins there hold. -/
+inductive Deciding (m : Machine) (settling : Nat) (state : Values) : Progress → Prop
   /-- The heaps from `j` on are still free to be anything. -/
   | first (s : Scenario m.core) (path : Path) (last : Option Number) (j : Nat)
     (le : j ≤ m.core.heaps)
     (free : ∀ heap, last.map (·.eval { s with heap }) = last.map (·.eval s))
-    (claims : ∀ heap, ∀ c ∈ m.core.decisionClaims patience path last, m.Holds { s with heap } c)
+    (claims : ∀ heap, ∀ c ∈ m.core.decisionClaims settling path last, m.Holds { s with heap } c)
     (reaches : ∀ heap, (∀ i < j, heap i = s.heap i) →
-      m.Reaches { s with heap } (path.pass patience j) state) :
-    Deciding m patience state ⟨s.position j, none, last.map (·.eval s)⟩
+      m.Reaches { s with heap } (path.pass settling j) state) :
+    Deciding m settling state ⟨s.position j, none, last.map (·.eval s)⟩
   | second (s : Scenario m.core) (path : Path) (j : Nat) (le : j ≤ m.core.heaps)
     (replay : m.core.variant = .replay)
-    (claims : ∀ c ∈ m.core.passClaims patience path { move := true }, m.Holds s c)
+    (claims : ∀ c ∈ m.core.passClaims settling path { move := true }, m.Holds s c)
     (carries : m.Holds s
-      (m.core.reports (m.core.ended patience path) .zero (Number.total m.core.heaps)))
-    (reaches : m.Reaches s (path.pass patience j) state) :
-    Deciding m patience state
+      (m.core.reports (m.core.ended settling path) .zero (Number.total m.core.heaps)))
+    (reaches : m.Reaches s (path.pass settling j) state) :
+    Deciding m settling state
       ⟨s.position j, s.position m.core.heaps, nimSum (s.position m.core.heaps)⟩
 
 theorem Deciding.fresh {first path state}
-    (claims : ∀ s, ∀ c ∈ m.core.decisionClaims patience path none, m.Holds s c)
-    (reaches : ∀ s, s.first = first → m.Reaches s path state) : m.Deciding patience state {} :=
+    (claims : ∀ s, ∀ c ∈ m.core.decisionClaims settling path none, m.Holds s c)
+    (reaches : ∀ s, s.first = first → m.Reaches s path state) : m.Deciding settling state {} :=
   .first (.of _ first) path none 0 (Nat.zero_le _) (fun _ => rfl) (fun _ => claims _)
     fun _ _ => (reaches _ rfl).gap
 
-theorem first_pass {s path last} (h : ∀ c ∈ m.core.decisionClaims patience path last, m.Holds s c) :
-    ∃ answer, ∀ c ∈ m.core.passClaims patience path answer, m.Holds s c := by
+theorem first_pass {s path last} (h : ∀ c ∈ m.core.decisionClaims settling path last, m.Holds s c) :
+    ∃ answer, ∀ c ∈ m.core.passClaims settling path answer, m.Holds s c := by
   simp only [Core.decisionClaims] at h
   split at h
   · exact ⟨_, (List.forall_mem_append.mp (List.forall_mem_append.mp h).1).1⟩
   · exact ⟨_, h⟩
 
-theorem Deciding.silent {state p input} (h : m.Deciding patience state p)
+theorem Deciding.silent {state p input} (h : m.Deciding settling state p)
     (token : m.core.token input = .idle ∨ m.core.token input = .reset) : m.Silent state input := by
   cases h with
   | first s _ _ _ le _ claims reaches =>
@@ -138,10 +140,10 @@ theorem Deciding.silent {state p input} (h : m.Deciding patience state p)
   | second _ _ _ le _ claims _ reaches =>
     exact (holds_pass claims reaches le).1 (token.imp_right .inl)
 
-theorem Deciding.row {state p input x} (h : m.Deciding patience state p) (moves : m.core.HasMove)
+theorem Deciding.row {state p input x} (h : m.Deciding settling state p) (moves : m.core.HasMove)
     (token : m.core.token input = .row x) (takes : m.core.TakesRow p x) :
     m.Silent state input ∧
-      m.Deciding patience (m.next state input) { p with rows := p.rows ++ [x] } := by
+      m.Deciding settling (m.next state input) { p with rows := p.rows ++ [x] } := by
   have ⟨room, same⟩ := takes moves
   cases h with
   | first s path last j le free claims reaches =>
@@ -169,11 +171,11 @@ theorem Deciding.row {state p input x} (h : m.Deciding patience state p) (moves 
     exact .second s path (j + 1) room replay claims carries
       (Reaches.gap ⟨_, _, reaches, token, rfl⟩)
 
-theorem Deciding.sep {state p input} (h : m.Deciding patience state p) (wide : 0 < m.core.bits)
-    (moves : m.core.HasMove) (fromSep : m.Meets (m.core.fromSep patience))
+theorem Deciding.sep {state p input} (h : m.Deciding settling state p) (wide : 0 < m.core.bits)
+    (moves : m.core.HasMove) (fromSep : m.Meets (m.core.fromSep settling))
     (token : m.core.token input = .sep) (takes : m.core.TakesSep p) :
     m.Answers (m.core.endPass p).2 m.core.latency state input ∧
-    m.Deciding patience (m.next state input) (m.core.endPass p).1 := by
+    m.Deciding settling (m.next state input) (m.core.endPass p).1 := by
   cases h with
   | first s path last j le _ claims reaches =>
     obtain rfl : j = m.core.heaps := by simpa using takes moves
@@ -190,7 +192,7 @@ theorem Deciding.sep {state p input} (h : m.Deciding patience state p) (wide : 0
     · simp only [Core.decisionClaims, if_neg replay] at claims
       rw [Core.fromSep, if_neg replay] at fromSep
       have answer := (holds_pass claims reaches le).2 rfl token
-      have next : m.Deciding patience (m.next state input) {} :=
+      have next : m.Deciding settling (m.next state input) {} :=
         .fresh (first := state) (fromSep · nofun) fun _ same => ⟨_, _, same.symm, token, rfl⟩
       cases variant : m.core.variant <;> simp only [Core.endPass, variant] <;>
         first | contradiction | exact ⟨answer, next⟩
@@ -207,9 +209,9 @@ theorem Deciding.sep {state p input} (h : m.Deciding patience state p) (wide : 0
     exact carries _ probe ⟨_, other, reaches, sep, rfl⟩ fits
 
 theorem deciding_invariant (wide : 0 < m.core.bits) (moves : m.core.HasMove)
-    (settles : m.Settles patience)
-    (meets : ∀ o ∈ m.core.obligations patience, m.Meets o) :
-    m.Invariant fun p state => m.Deciding patience state p := by
+    (settles : m.Settles settling)
+    (meets : ∀ o ∈ m.core.obligations settling, m.Meets o) :
+    m.Invariant fun p state => m.Deciding settling state p := by
   simp only [Core.obligations, if_pos moves, List.forall_mem_cons] at meets
   have ⟨fromPowerUp, fromReset, fromSep, _⟩ := meets
   exact {
@@ -270,7 +272,7 @@ theorem Summing.step {p state} (h : m.Summing p state) (x : Fin (2 ^ m.core.bits
   · exact fun probe => sep _ probe ⟨_, _, rfl, token, rfl⟩
 
 theorem summing_invariant (summary : m.core.variant = .summary)
-    (meets : ∀ o ∈ m.core.obligations patience, m.Meets o) : m.Invariant m.Summing := by
+    (meets : ∀ o ∈ m.core.obligations settling, m.Meets o) : m.Invariant m.Summing := by
   simp only [Core.obligations, if_neg (not_not_intro summary), List.forall_mem_cons] at meets
   have ⟨fromPowerUp, fromReset, unknown, known, _⟩ := meets
   have step {p state} (h : m.Summing p state) (x) := h.step x ⟨unknown, known⟩

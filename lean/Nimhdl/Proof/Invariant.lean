@@ -34,7 +34,7 @@ theorem Core.token_congr {core : Core} {v w : Values}
 namespace Machine
 variable (m : Machine)
 
-/-- The answer comes so many clocks after `input`, whatever follows it. -/
+/-- The answer is `a`, this many clocks after `input`, whatever inputs follow. -/
 def Answers (a : Answer) : Nat → (state input : Values) → Prop
   | 0, state, input => m.core.answer (m.values state input) = a
   | delay + 1, state, input => ∀ following, Answers a delay (m.next state input) following

@@ -20,7 +20,7 @@ def Core.IsInput (core : Core) (bit : Bit) : Prop := bit.name ∈ core.inputs.ma
 namespace Machine
 variable (m : Machine)
 
-/-- The machine is its circuit. -/
+/-- The machine's tables match its circuit, in which no wire depends on itself. -/
 structure Sound : Prop where
   ports : m.core.inputs ++ m.core.outputs ⊆ m.circuit.ports
   wire : ∀ {bit f}, m.wire bit = some f ↔ (bit, f) ∈ m.circuit.wires

@@ -6,7 +6,7 @@ import Nimhdl.Specification
 
 namespace Nimhdl
 
-/-- The numbers that a claim about a stream holds for. -/
+/-- The unknowns of a claim about a stream. A claim must hold for all their values. -/
 structure Scenario (core : Core) where
   /-- The registers' first contents. -/
   first : Values

@@ -47,21 +47,21 @@ def pin (B : Nat) (c : Clock) (bit : Bit) : Option (Number × Nat) :=
       else none
     | _ => none
 
-/-- Inputs that fit the clock, with `junk` on all the others. -/
-def force (c : Clock) (junk : Values) : Values := fun bit =>
+/-- Inputs that fit the clock. Those that it leaves unknown are taken from `choices`. -/
+def force (c : Clock) (choices : Values) : Values := fun bit =>
   match c.pin core.bits bit with
   | some (n, k) => (n.eval s).testBit k
-  | none => junk bit
+  | none => choices bit
 
-theorem force_fits (c : Clock) (junk : Values) : c.Fits s (c.force s junk) := by
+theorem force_fits (c : Clock) (choices : Values) : c.Fits s (c.force s choices) := by
   cases c with
   | row j =>
-    have : Values.number (force s (row j) junk) "tok_data" core.bits = s.heap j :=
+    have : Values.number (force s (row j) choices) "tok_data" core.bits = s.heap j :=
       (Values.number_eq_iff (s.heap j).isLt).mpr fun _ low => by simp [force, pin, low]
     simp only [Fits, Core.token, this]
     simp [Values.high, force, pin, flags]
   | reset =>
-    cases h : junk { name := "tok_sep" } <;> simp [Core.token, Values.high, force, pin, flags, h]
+    cases h : choices { name := "tok_sep" } <;> simp [Core.token, Values.high, force, pin, flags, h]
   | _ => simp [Core.token, Values.high, force, pin, flags]
 
 theorem force_of_fits {c : Clock} {input : Values} (fits : c.Fits s input) :
@@ -93,9 +93,9 @@ theorem force_of_fits {c : Clock} {input : Values} (fits : c.Fits s input) :
 
 end Clock
 
-/-- A stream, by how its last clock follows the others. -/
+/-- A stream of clocks. Each constructor but the first two adds one clock at the end. -/
 inductive Path
-  /-- The scenario's first contents, `depth` clocks in. -/
+  /-- The registers hold the scenario's first contents, and the next clock is number `depth`. -/
   | start (depth : Nat)
   | powerUp
   | step (before : Path) (clock : Clock)
@@ -119,13 +119,13 @@ instance (priority := high) : DecidableEq Path := fun p q =>
 
 instance : Hashable Path := ⟨Path.digest⟩
 
-/-- For each clock, the inputs that it leaves open, and whether it is left out if it may be. -/
-abbrev Junk := Nat → Values × Bool
+/-- What a path leaves free on each clock: the unknown inputs, and whether to skip a `maybeIdle`. -/
+abbrev Choices := Nat → Values × Bool
 
 /-- The variables of the SAT problem. -/
 inductive Var
   | first (bit : Bit)
-  | junk (clock : Nat) (bit : Bit)
+  | input (clock : Nat) (bit : Bit)
   | skip (clock : Nat)
   | number (n : Number) (k : Nat)
   /-- A register, after a path. -/
@@ -148,15 +148,15 @@ variable (m : Machine) (s : Scenario m.core)
   | .maybeIdle p, state => Reaches p state ∨
     ∃ before input, Reaches p before ∧ Clock.idle.Fits s input ∧ state = m.next before input
 
-def after (junk : Junk) : Path → Values
+def after (choices : Choices) : Path → Values
   | .start _ => s.first
   | .powerUp => m.powerUp s.first
-  | .step p c => m.next (after junk p) (c.force s (junk p.depth).1)
+  | .step p c => m.next (after choices p) (c.force s (choices p.depth).1)
   | .maybeIdle p =>
-    if (junk p.depth).2 then after junk p
-    else m.next (after junk p) (Clock.idle.force s (junk p.depth).1)
+    if (choices p.depth).2 then after choices p
+    else m.next (after choices p) (Clock.idle.force s (choices p.depth).1)
 
-theorem reaches_after (junk : Junk) (p : Path) : m.Reaches s p (m.after s junk p) := by
+theorem reaches_after (choices : Choices) (p : Path) : m.Reaches s p (m.after s choices p) := by
   induction p with
   | start | powerUp => rfl
   | step p c ih => exact ⟨_, _, ih, c.force_fits .., rfl⟩
@@ -166,8 +166,9 @@ theorem reaches_after (junk : Junk) (p : Path) : m.Reaches s p (m.after s junk p
     · exact .inl ih
     · exact .inr ⟨_, _, ih, Clock.force_fits .., rfl⟩
 
-theorem after_congr {junk other : Junk} (p : Path) (same : ∀ t < p.depth, junk t = other t) :
-    m.after s junk p = m.after s other p := by
+theorem after_congr {choices other : Choices} (p : Path)
+    (same : ∀ t < p.depth, choices t = other t) :
+    m.after s choices p = m.after s other p := by
   induction p with
   | start | powerUp => rfl
   | step p _ ih | maybeIdle p ih =>
@@ -175,36 +176,38 @@ theorem after_congr {junk other : Junk} (p : Path) (same : ∀ t < p.depth, junk
     simp only [after, same p.depth (by omega), ih fun t _ => same t (by omega)]
 
 /-- The next clock's unknowns are still free to be anything. -/
-theorem exists_junk {p : Path} {state} (reaches : m.Reaches s p state) (following : Values × Bool) :
-    ∃ junk, m.after s junk p = state ∧ junk p.depth = following := by
-  have extend (p : Path) (junk : Junk) : ∃ other, m.after s other p = m.after s junk p ∧
+theorem exists_choices {p : Path} {state} (reaches : m.Reaches s p state)
+    (following : Values × Bool) :
+    ∃ choices, m.after s choices p = state ∧ choices p.depth = following := by
+  have extend (p : Path) (choices : Choices) : ∃ other, m.after s other p = m.after s choices p ∧
       other p.depth = following :=
-    ⟨fun t => if t = p.depth then following else junk t,
+    ⟨fun t => if t = p.depth then following else choices t,
       m.after_congr s p fun t _ => if_neg (by omega), if_pos rfl⟩
-  suffices ∃ junk, m.after s junk p = state from this.elim fun junk h => h ▸ extend p junk
+  suffices ∃ choices, m.after s choices p = state from
+    this.elim fun choices h => h ▸ extend p choices
   cases p with
   | start | powerUp => exact ⟨fun _ => following, reaches.symm⟩
   | step p c =>
     obtain ⟨before, input, reaches, fits, rfl⟩ := reaches
-    obtain ⟨junk, h⟩ := exists_junk reaches (input, false)
-    exact ⟨junk, by simp [after, h, Clock.force_of_fits s fits]⟩
+    obtain ⟨choices, h⟩ := exists_choices reaches (input, false)
+    exact ⟨choices, by simp [after, h, Clock.force_of_fits s fits]⟩
   | maybeIdle p =>
     rcases reaches with reaches | ⟨before, input, reaches, fits, rfl⟩
-    · obtain ⟨junk, h⟩ := exists_junk reaches (state, true)
-      exact ⟨junk, by simp [after, h]⟩
-    · obtain ⟨junk, h⟩ := exists_junk reaches (input, false)
-      exact ⟨junk, by simp [after, h, Clock.force_of_fits s fits]⟩
+    · obtain ⟨choices, h⟩ := exists_choices reaches (state, true)
+      exact ⟨choices, by simp [after, h]⟩
+    · obtain ⟨choices, h⟩ := exists_choices reaches (input, false)
+      exact ⟨choices, by simp [after, h, Clock.force_of_fits s fits]⟩
 
-def valuation (junk : Junk) : Var → Bool
+def valuation (choices : Choices) : Var → Bool
   | .first bit => s.first bit
-  | .junk clock bit => (junk clock).1 bit
-  | .skip clock => (junk clock).2
+  | .input clock bit => (choices clock).1 bit
+  | .skip clock => (choices clock).2
   | .number n k => (n.eval s).testBit k
-  | .state p bit => m.after s junk p bit
-  | .value p c bit => m.values (m.after s junk p) (c.force s (junk p.depth).1) bit
+  | .state p bit => m.after s choices p bit
+  | .value p c bit => m.values (m.after s choices p) (c.force s (choices p.depth).1) bit
 
 def definition : Var → Option (Formula Var)
-  | .first _ | .junk .. | .skip _ => none
+  | .first _ | .input .. | .skip _ => none
   | .number n k => n.definition Var.bit m.core k
   | .state (.start _) bit => some (.var (.first bit))
   | .state .powerUp bit => some (.and (.const (!m.zeroed bit)) (.var (.first bit)))
@@ -216,12 +219,12 @@ def definition : Var → Option (Formula Var)
     | none =>
       if (m.register bit).isSome then .var (.state p bit) else match c.pin m.core.bits bit with
       | some (n, k) => Var.bit n k
-      | none => .var (.junk p.depth bit)
+      | none => .var (.input p.depth bit)
 
-theorem eval_definition (sound : m.Sound) (wide : 0 < m.core.bits) (junk : Junk) (x f)
-    (h : m.definition x = some f) : f.eval (m.valuation s junk) = m.valuation s junk x := by
+theorem eval_definition (sound : m.Sound) (wide : 0 < m.core.bits) (choices : Choices) (x f)
+    (h : m.definition x = some f) : f.eval (m.valuation s choices) = m.valuation s choices x := by
   match x with
-  | .first _ | .junk .. | .skip _ => cases h
+  | .first _ | .input .. | .skip _ => cases h
   | .number n k => exact Number.eval_definition (s := s) (fun _ _ => rfl) wide h
   | .state (.start _) _ | .state .powerUp _ => cases h; rfl
   | .state (.step p c) bit =>
@@ -229,7 +232,7 @@ theorem eval_definition (sound : m.Sound) (wide : 0 < m.core.bits) (junk : Junk)
     simp only [Formula.eval_bind, Formula.eval, valuation, after, next, found]
   | .state (.maybeIdle p) bit =>
     cases h
-    cases skip : (junk p.depth).2 <;> simp [valuation, after, skip]
+    cases skip : (choices p.depth).2 <;> simp [valuation, after, skip]
   | .value p c bit =>
     cases h
     split

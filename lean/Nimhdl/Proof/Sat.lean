@@ -109,7 +109,8 @@ def Consistent (g : Graph α) : Prop :=
 def Remembers (g : Graph α) : Prop :=
   nodes 0 = false ∧ ∀ (x : α) e, g.unfolded[x]? = some e → e.eval nodes = value x
 
-/-- `nodes` values the finished graph, so consistency is handed back and the rest forward. -/
+/-- The builder's result has this property. `nodes` gives the values in the finished graph, so a
+graph's consistency follows from that of a later one. Other facts pass from earlier to later. -/
 def Builds (builder : Builder α) (result : Edge → Prop) : Prop :=
   ∀ g, Consistent value nodes (builder g).2 → Consistent value nodes g ∧
     (Remembers value nodes g → Remembers value nodes (builder g).2 ∧ result (builder g).1)

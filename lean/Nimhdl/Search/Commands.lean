@@ -37,12 +37,12 @@ def Refutation.report {α} (r : Refutation) : TermElabM α := do
   throwError "on the last of the tokens \"{stream}\" the core gives {r.actual.describe}, \
     not {r.expected.describe}{start}"
 
-/-- Generated cores need up to 3. -/
-def mostPatience := 8
+/-- The most idle clocks that a core may take to settle. Generated cores take up to 3. -/
+def mostSettling := 8
 
-def Machine.patience? (m : Machine) : IO (Option Nat) :=
-  (List.range (mostPatience + 1)).findM? fun patience =>
-    return (← solve m.definition (m.settles patience)) matches .proof _
+def Machine.settling? (m : Machine) : IO (Option Nat) :=
+  (List.range (mostSettling + 1)).findM? fun settling =>
+    return (← solve m.definition (m.settles settling)) matches .proof _
 
 def search (read : Except String Circuit) (core : Core) : TermElabM Certificate := do
   let refuse {α} (cause : String) : TermElabM α := do
@@ -51,12 +51,12 @@ def search (read : Except String Circuit) (core : Core) : TermElabM Certificate 
   let m ← match read.bind (Machine.of core) with
     | .ok m => pure m
     | .error cause => refuse cause
-  let patience ← m.patience?
-  if let some patience := patience then
-    if let .proof proof ← solve m.definition (m.goal patience) then return { patience, proof }
-  if let some refutation ← m.refute (patience.getD 2) then refutation.report
-  let cause := if patience.isSome then "one decision does not prove the next"
-    else s!"its registers still change after {mostPatience} idle clocks"
+  let settling ← m.settling?
+  if let some settling := settling then
+    if let .proof proof ← solve m.definition (m.goal settling) then return { settling, proof }
+  if let some refutation ← m.refute (settling.getD 2) then refutation.report
+  let cause := if settling.isSome then "one decision does not prove the next"
+    else s!"its registers still change after {mostSettling} idle clocks"
   writeVerdict "unproved" [("cause", cause)]
   throwError "the core is neither proved nor refuted: {cause}"
 
@@ -67,7 +67,7 @@ elab "find_certificate" : tactic => Tactic.withMainContext do
     | throwError "the goal is not `Certified read core`"
   let found ← search (← unsafe evalExpr (Except String Circuit) (← inferType read) read)
     (← unsafe evalExpr Core (← inferType core) core)
-  let certificate := mkApp2 (mkConst ``Certificate.mk) (mkNatLit found.patience)
+  let certificate := mkApp2 (mkConst ``Certificate.mk) (mkNatLit found.settling)
     (mkStrLit found.proof)
   Tactic.replaceMainGoal (← goal.apply (mkApp3 (mkConst ``Certified.mk) read core certificate))
 

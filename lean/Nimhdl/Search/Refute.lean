@@ -41,7 +41,7 @@ def scenarioIn : Scenario m.core :=
   ⟨(model <| .first ·), (number <| .heap ·), number .lastSum⟩
 
 def stimulusIn (p : Path) (c : Clock) : Stimulus :=
-  let input := c.force (m.scenarioIn model) (model <| .junk p.depth ·)
+  let input := c.force (m.scenarioIn model) (model <| .input p.depth ·)
   let sep := input.high "tok_sep"
   { reset := input.high "tok_reset", sep, row := input.high "tok_row" && !sep,
     data := input.number "tok_data" m.core.bits }
@@ -64,9 +64,9 @@ def preludes : List (List Stimulus) :=
     | .boardstore | .witness => positions.map rows
 
 /-- A fault that needs no particular register contents is preferred. -/
-def refute (patience : Nat) : IO (Option Refutation) := do
-  let mut scrambled := none
-  for o in m.core.obligations patience do
+def refute (settling : Nat) : IO (Option Refutation) := do
+  let mut fromOtherContents := none
+  for o in m.core.obligations settling do
     let .counterexample model ← solve m.definition (o.formula m.core) | continue
     let some claim := o.claims.find? (fun c => !(c.formula m.core).eval model) | continue
     let last := claim.delay.repeat (.step · .any) (.step claim.path claim.clock)
@@ -75,9 +75,9 @@ def refute (patience : Nat) : IO (Option Refutation) := do
     let streams := (m.preludes model).flatMap fun prelude =>
       [prelude, reset ++ prelude].map (· ++ m.streamIn model last)
     if let some found := streams.findSome? (m.violation? fun _ => false) then return found
-    scrambled := scrambled <|>
+    fromOtherContents := fromOtherContents <|>
       [m.powerUp first, first].findSome? (streams.findSome? <| m.violation? ·)
-  return scrambled
+  return fromOtherContents
 
 end Machine
 end Nimhdl

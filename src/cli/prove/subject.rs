@@ -69,13 +69,13 @@ impl Subject {
                         "--lean does not take {flag}: leave out one of them"
                     )));
                 }
-                lean::admit(&spec, is_generated)?;
+                lean::admit(&spec)?;
                 let design = rtl.design(&spec, progress)?;
                 let package = Package::of(&design, is_generated)?;
                 out.iter().try_for_each(|folder| package.write(folder, &design.inputs()))?;
                 let lean = Lean::find(step)?;
                 step("proving it in Lean");
-                Ok(lean.check(&package)?.report(&design.spec.name(), out.as_deref()))
+                Ok(lean.check(&package)?.report(&package, out.as_deref()))
             }
             Self::Bitstream { board, out, bitstream } => {
                 let board = Board::find(&board)?;

@@ -1,7 +1,7 @@
 //! The Lean library of `lean`, which is built once and kept in the user's cache.
 
 use crate::error::{Error, Result};
-use crate::support::files;
+use crate::support::{files, seal};
 use crate::tools::{Program, Workspace};
 use etcetera::BaseStrategy;
 use std::collections::BTreeMap;
@@ -23,10 +23,25 @@ pub const FILES: &[(&str, &str)] = embedded![
     "Nimhdl/Check.lean",
     "Nimhdl/Circuit.lean",
     "Nimhdl/EverySize/Boardstore.lean",
-    "Nimhdl/EverySize/Clock.lean",
+    "Nimhdl/EverySize/Equations.lean",
     "Nimhdl/EverySize/Functions.lean",
+    "Nimhdl/EverySize/Misere.lean",
     "Nimhdl/EverySize/Orderly.lean",
+    "Nimhdl/EverySize/Passes.lean",
+    "Nimhdl/EverySize/Renaming.lean",
+    "Nimhdl/EverySize/Replay.lean",
+    "Nimhdl/EverySize/Summary.lean",
+    "Nimhdl/EverySize/Text.lean",
     "Nimhdl/EverySize/Theorem.lean",
+    "Nimhdl/EverySize/Witness.lean",
+    "Nimhdl/EverySize/Words.lean",
+    "Nimhdl/EverySize/verilog/boardstore.v",
+    "Nimhdl/EverySize/verilog/boardstore_misere.v",
+    "Nimhdl/EverySize/verilog/replay.v",
+    "Nimhdl/EverySize/verilog/replay_misere.v",
+    "Nimhdl/EverySize/verilog/summary.v",
+    "Nimhdl/EverySize/verilog/witness.v",
+    "Nimhdl/EverySize/verilog/witness_misere.v",
     "Nimhdl/Nim.lean",
     "Nimhdl/Proof/Bits.lean",
     "Nimhdl/Proof/Claims.lean",
@@ -79,7 +94,9 @@ pub fn built(lake: &Program, workspace: &Workspace) -> Result<PathBuf> {
         ))
     })?;
     for (name, text) in FILES {
+        // Sealed as in a folder from `--out`, so that such a folder can reuse this build.
         let path = folder.join(name);
+        let text = seal::sealed(text, &path.extension().unwrap_or_default().to_string_lossy());
         if !fs::read(&path).is_ok_and(|cached| cached == text.as_bytes()) {
             files::replace(&path, text)?;
         }

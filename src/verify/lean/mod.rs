@@ -1,4 +1,5 @@
-//! A theorem in Lean about a design's Verilog. Lean does all the work, and trusts none of this.
+//! A theorem in Lean about a design's Verilog. This code only writes the theorem and runs Lean, so
+//! the theorem does not depend on it.
 
 mod library;
 mod package;
@@ -16,7 +17,7 @@ use std::path::{Path, PathBuf};
 
 const VERDICT: &str = "verdict.json";
 
-/// As `Nimhdl/Search/Commands.lean` writes it.
+/// The verdict, in the JSON that `lean/Nimhdl/Search/Commands.lean` writes.
 #[derive(Debug, Deserialize, Serialize)]
 #[serde(tag = "result", rename_all = "lowercase")]
 pub enum Answer {
@@ -27,7 +28,7 @@ pub enum Answer {
     Refuted {
         refutation: Refutation,
     },
-    /// The proof failed, and no stream was found that shows a fault.
+    /// The proof failed, but no counterexample was found.
     Unproved {
         cause: String,
     },
@@ -37,7 +38,7 @@ pub enum Answer {
     },
 }
 
-/// A stream whose last clock has a wrong answer.
+/// A counterexample: a stream whose last clock has a wrong answer.
 #[derive(Debug, Deserialize, Serialize)]
 pub struct Refutation {
     pub stream: String,
@@ -69,7 +70,7 @@ impl Lean {
         Ok(Self { lake, library })
     }
 
-    /// elan chooses its Lean by a file in the working folder.
+    /// elan picks the version of Lean from `lean-toolchain` in the working folder.
     fn workspace() -> Result<Workspace> {
         let workspace = Workspace::temporary()?;
         workspace.write("lean-toolchain", library::TOOLCHAIN).map(|()| workspace)

@@ -1,38 +1,49 @@
 //! The folder that Lean checks: the library, the Verilog, and the theorem about it.
 
 use super::library;
+use crate::core::Core;
 use crate::design::{Design, Parameter};
 use crate::error::{Error, Result};
-use crate::spec::{Spec, Variant};
+use crate::spec::Spec;
 use crate::support::{files, template};
+use crate::verilog::{is_text_of, local_name};
 use serde_json::json;
 use std::path::{Path, PathBuf};
+use std::ptr;
 
 pub const THEOREM: &str = "Core.lean";
 
-/// The SAT proof takes a whole decision at once. Past these, it needs many minutes and gigabytes.
+/// The proof for one size unrolls a whole decision into one SAT problem. Beyond these limits, that
+/// takes many minutes and gigabytes.
 const MOST_BOARD_BITS: usize = 512;
 const MOST_HEAPS: usize = 64;
-/// Wider heaps than this halve `MOST_BOARD_BITS`.
+/// For heaps of more bits than this, the limit is half of `MOST_BOARD_BITS`.
 const NARROW_BITS: usize = 32;
 
 pub struct Package {
+    pub spec: Spec,
+    /// Whether it has the theorem for every size, besides that for the design's own.
+    pub is_for_every_size: bool,
     own: [(String, String); 2],
 }
 
-/// Whether the generated text is the one that the library proves for every B and N. A module's
-/// name can change the names inside it, so that must be the usual one.
-fn is_proved_at_every_size(spec: &Spec) -> bool {
-    let usual = Spec::new(Variant::Boardstore, spec.bits(), spec.heaps());
-    usual.is_ok_and(|usual| usual == *spec)
+/// The library proves one circuit of each variant for every B and N, under both rules: the one that
+/// `gen` writes by default for a small board.
+pub(super) fn is_proved_at_every_size(spec: &Spec) -> bool {
+    let usual = Spec::new(spec.variant(), 1, 1).expect("every variant has this size");
+    !spec.style().is_network() && ptr::eq(spec.circuit(), usual.circuit_under(spec.rules()))
 }
 
-/// Refuses a size that Lean would not finish.
-pub fn admit(spec: &Spec, is_generated: bool) -> Result<()> {
+/// Refuses a size that Lean would not finish, whatever the design's text turns out to be.
+pub fn admit(spec: &Spec) -> Result<()> {
+    if is_proved_at_every_size(spec) { Ok(()) } else { admit_one_size(spec) }
+}
+
+fn admit_one_size(spec: &Spec) -> Result<()> {
     let (bits, heaps) = (spec.bits(), spec.heaps());
     let most = if bits > NARROW_BITS { MOST_BOARD_BITS / 2 } else { MOST_BOARD_BITS };
     let is_small = heaps <= MOST_HEAPS && bits * heaps <= most;
-    if is_small || !spec.makes_moves() || is_generated && is_proved_at_every_size(spec) {
+    if is_small || !spec.makes_moves() {
         return Ok(());
     }
     Err(Error::Input(format!(
@@ -51,7 +62,7 @@ fn setting(Parameter { name, value }: &Parameter) -> Result<String> {
 }
 
 impl Package {
-    /// `is_generated` says that the text is just what `gen` writes.
+    /// `is_generated` says that the text is known to be what `gen` writes.
     pub fn of(design: &Design, is_generated: bool) -> Result<Self> {
         let (spec, name) = (&design.spec, design.spec.name());
         let [(_, verilog)] = &design.sources[..] else {
@@ -64,6 +75,14 @@ impl Package {
             }
         }
         let settings: Vec<_> = design.parameters.iter().map(setting).collect::<Result<_>>()?;
+        let is_unchanged = || {
+            let is_used_as_is = settings.is_empty() && design.interface == spec.interface();
+            is_used_as_is && is_text_of(&Core::new(spec), verilog)
+        };
+        let is_for_every_size = is_proved_at_every_size(spec) && (is_generated || is_unchanged());
+        if !is_for_every_size {
+            admit_one_size(spec)?;
+        }
         let values = json!({
             "name": name,
             "version": library::lean_version(),
@@ -75,10 +94,13 @@ impl Package {
             "ready": !spec.needs_reset(),
             "settings": settings.join(", "),
             "moves": spec.makes_moves(),
-            "every_size": is_generated && is_proved_at_every_size(spec),
+            "every_size": is_for_every_size,
+            "b": local_name("B", &name),
+            "n": local_name("N", &name),
         });
         let theorem = template::render(include_str!("Core.lean.tera"), &values);
-        Ok(Self { own: [(format!("{name}.v"), verilog.clone()), (THEOREM.into(), theorem)] })
+        let own = [(format!("{name}.v"), verilog.clone()), (THEOREM.into(), theorem)];
+        Ok(Self { spec: spec.clone(), is_for_every_size, own })
     }
 
     /// Each file's path and text.
@@ -87,7 +109,7 @@ impl Package {
         library::FILES.iter().copied().chain(own)
     }
 
-    /// Replaces an earlier folder of this kind, but not another Lean package.
+    /// Overwrites a folder that an earlier run wrote, but refuses one with any other Lean package.
     pub fn write(&self, folder: &Path, inputs: &[PathBuf]) -> Result<()> {
         files::check_apart(self.files().map(|(name, _)| folder.join(name)), inputs)?;
         let theirs = ["lakefile.toml", "lakefile.lean", "lean-toolchain", THEOREM]

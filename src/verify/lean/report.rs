@@ -1,24 +1,26 @@
 //! Lean's answer, as the report of a proof.
 
-use super::{Answer, Refutation, THEOREM};
+use super::{Answer, Package, Refutation, THEOREM};
 use crate::support::files;
 use crate::verify::report::{Report, Verdict};
 use serde_json::json;
 use std::path::Path;
 
-/// More would bury the message; the JSON has them all.
+/// The most register bits that the text of a counterexample names. The JSON has them all.
 const MOST_BITS_SHOWN: usize = 40;
 
 impl Answer {
-    /// About the module `name`, whose theorem is kept in `folder` if one is given.
-    pub fn report(self, name: &str, folder: Option<&Path>) -> Report {
-        let mut report = Report::default();
+    /// About `package`, which is kept in `folder` if one is given.
+    pub fn report(self, package: &Package, folder: Option<&Path>) -> Report {
+        let (mut report, name) = (Report::default(), &package.spec.name());
         report.core.name = Some(name.into());
         report.facts = json!(self).as_object().cloned().unwrap_or_default();
         report.facts.remove("result");
         match self {
             Self::Proved { theorem, axioms } => {
-                let proved = format!("{theorem}\n\naxioms: {}\n\nLean proved this of {name}", axioms.join(", "));
+                report.note("every_size", package.is_for_every_size);
+                let (axioms, sizes) = (axioms.join(", "), sizes(package));
+                let proved = format!("{theorem}\n\naxioms: {axioms}\n\nLean proved this of {name} {sizes}");
                 let again = folder.map(|it| format!("check it again: cd {} && lake lean {THEOREM}", files::quoted(it)));
                 report.conclude(Verdict::Proved, [proved].into_iter().chain(again));
             }
@@ -33,6 +35,15 @@ impl Answer {
             ]),
         }
         report
+    }
+}
+
+fn sizes(Package { spec, is_for_every_size, .. }: &Package) -> String {
+    match (is_for_every_size, spec.makes_moves()) {
+        (true, true) => "for every B and N".into(),
+        (true, false) => "for every B".into(),
+        (false, true) => format!("for B = {} and N = {} only", spec.bits(), spec.heaps()),
+        (false, false) => format!("for B = {} only", spec.bits()),
     }
 }
 

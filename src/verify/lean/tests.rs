@@ -1,4 +1,7 @@
-use super::{Lean, library};
+use super::{Lean, library, package};
+use crate::core::Core;
+use crate::nim::Rules;
+use crate::spec::Spec;
 use crate::tools::Workspace;
 use std::fs;
 use std::path::Path;
@@ -21,6 +24,23 @@ fn every_file_of_the_library_is_embedded() {
     }
 }
 
+/// Lean proves these copies, and then checks that a user's file parses as one of them does.
+#[test]
+fn the_librarys_verilog_is_what_gen_writes() {
+    let module = |text: &str| text.split("`default_nettype").nth(1).unwrap().to_owned();
+    let mut copies = 0;
+    for spec in Spec::all(8, 16).into_iter().filter(package::is_proved_at_every_size) {
+        let rules = if spec.rules() == Rules::Misere { "_misere" } else { "" };
+        let path = format!("Nimhdl/EverySize/verilog/{}{rules}.v", spec.variant());
+        let (_, copy) = library::FILES.iter().find(|(name, _)| *name == path).unwrap();
+        let spec = spec.with_name("core").unwrap();
+        let (text, command) = (Core::new(&spec).check().unwrap().verilog(), spec.gen_command());
+        assert_eq!(module(copy), module(&text), "copy the module from `{command}` to lean/{path}");
+        copies += 1;
+    }
+    assert_eq!(copies, 7);
+}
+
 /// Each of these would let native code differ from the definitions, or leave one without meaning.
 #[test]
 fn what_a_theorem_rests_on_is_plain_lean() {
@@ -34,9 +54,7 @@ fn what_a_theorem_rests_on_is_plain_lean() {
 mod with_lean {
     use super::*;
     use crate::check::Stream;
-    use crate::core::Core;
     use crate::nim::Token;
-    use crate::spec::Spec;
     use crate::tools::Tool;
     use crate::verilog;
     use fastrand::Rng;

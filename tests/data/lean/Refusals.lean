@@ -64,6 +64,10 @@ def bodies : List (String × String) := [
   ("reg r; reg s; always @(posedge clk) if (valid) {r, s} <= 0; else r <= s;", "clears just"),
   ("function f(input a); integer k; for (k = 0; k < 1; k = k + 1) f[k] = valid; endfunction",
     "`valid`"),
+  ("function f(input a); integer k; if (a) f = 1; else for (k = 0; k < 1; k = k + 1) f[k] = a;
+    endfunction", "`1`"),
+  ("function f(input a); integer k; if (a) for (k = 0; k < 1; k = k + 1) f[k] = a; endfunction",
+    "`for`"),
   ("function f(input a); integer k; begin f = 0; for (k = 0; k < 1; k = k + 1)
     f = f | a ? a : a; end endfunction", "`?`"),
   ("function [1:0] f(input a); integer k; for (k = 0; k < 1; k = k + 1) f[k] = a; endfunction
@@ -106,8 +110,8 @@ theorem right : Certified (Verilog.read (summary "") "m") core := by
 
 /-! The checker trusts no certificate: it is the solver's proof that decides. -/
 
-#guard !check (Verilog.read (summary "") "m") core { patience := 0, proof := "" }
-#guard !check (Verilog.read (summary "") "m") core { patience := 0, proof := "9999 0 1 0" }
+#guard !check (Verilog.read (summary "") "m") core { settling := 0, proof := "" }
+#guard !check (Verilog.read (summary "") "m") core { settling := 0, proof := "9999 0 1 0" }
 
 /-- warning: declaration uses `sorry` -/
 #guard_msgs in

@@ -1,0 +1,110 @@
+`default_nettype none
+
+module core #(
+    parameter B = 8,  // bits in a heap
+    parameter N = 16  // heaps
+) (
+    input  wire                   clk,         // everything happens on its rising edge
+    input  wire                   tok_row,     // tok_data is the next heap
+    input  wire                   tok_sep,     // the pass ends
+    input  wire                   tok_reset,   // start afresh
+    input  wire [B-1:0]           tok_data,    // with tok_row: the heap's size
+    output wire                   sum_valid,   // high for one clock per sum
+    output wire [B-1:0]           sum,         // with sum_valid: the nim-sum
+    output wire                   move_valid,  // high for one clock per decision
+    output wire                   move_found,  // with move_valid: low if every heap is empty
+    output wire [$clog2(N+1)-1:0] move_heap,   // with move_found: the heap to change, from 0
+    output wire [B-1:0]           move_size    // with move_found: its new size
+);
+
+  localparam R = $clog2(N + 1);  // bits in a heap's number
+  localparam [B-1:0] EMPTY     = 0;
+  localparam [R-1:0] START     = 0;
+  localparam [N-1:0] ONLY_LAST = ~({N{1'b1}} >> 1);
+  genvar i;
+
+  function [R-1:0] inc(input [R-1:0] v);  // v + 1: a bit flips when all below it are one
+    integer k;
+    for (k = 0; k < R; k = k + 1) inc[k] = v[k] ^ ~|(~v << (R - k));
+  endfunction
+
+  function [B-1:0] top(input [B-1:0] v);  // the highest set bit of v, alone
+    integer k;
+    for (k = 0; k < B; k = k + 1) top[k] = v[k] & ~|(v >> (k + 1));
+  endfunction
+
+  function [N-1:0] first(input [N-1:0] v);  // the lowest set bit of v, alone
+    integer k;
+    for (k = 0; k < N; k = k + 1) first[k] = (v << (N - (k + 1))) == ONLY_LAST;
+  endfunction
+
+  function [B-1:0] cancel(input [N-1:0] chosen, input [N*B-1:0] heaps, input [B-1:0] x);
+      // the chosen heap ^ x
+    integer k;
+    begin
+      cancel = 0;
+      for (k = 0; k < N; k = k + 1) cancel = cancel | ({B{chosen[k]}} & (heaps[k*B+:B] ^ x));
+    end
+  endfunction
+
+  function [B-1:0] dec(input enable, input [B-1:0] v);
+      // v - 1: a bit flips when all below it are zero
+    integer k;
+    if (~enable) dec = 0;
+    else for (k = 0; k < B; k = k + 1) dec[k] = v[k] ^ ~|(v << (B - k));
+  endfunction
+
+  function [B-1:0] take_one(input [N-1:0] chosen, input [N*B-1:0] heaps);  // the chosen heap - 1
+    integer k;
+    begin
+      take_one = 0;
+      for (k = 0; k < N; k = k + 1) take_one = take_one | dec(chosen[k], heaps[k*B+:B]);
+    end
+  endfunction
+
+  function [R-1:0] number(input [N-1:0] chosen);  // the number of the one chosen bit
+    integer k;
+    begin
+      number = 0;
+      for (k = 0; k < N; k = k + 1) number = number | ({R{chosen[k]}} & k[R-1:0]);
+    end
+  endfunction
+
+  // The board, and how far this pass has come.
+  reg [N*B-1:0] board;  // the stored heaps, from heap 0 up
+  reg [B-1:0]   acc;    // the XOR of this pass's rows
+  reg [R-1:0]   idx;    // the number of the next row
+  initial {board, acc, idx} = 0;
+  wire [R-1:0] idx_plus_one = inc(idx);
+  always @(posedge clk) begin
+    acc <= tok_reset ? EMPTY : tok_row ? acc ^ tok_data : tok_sep ? EMPTY : acc;
+    idx <= tok_reset ? START : tok_row ? idx_plus_one : tok_sep ? START : idx;
+  end
+
+  // Each heap stores its row. It can cancel the sum if it has the sum's top bit.
+  wire [B-1:0] top_bit  = top(acc);
+  wire [N-1:0] cancels;
+  wire [N-1:0] nonempty;
+  generate for (i = 0; i < N; i = i + 1) begin : heap
+    wire [B-1:0] size = board[i*B+:B];
+    wire         at   = idx == i[R-1:0];
+    always @(posedge clk) board[i*B+:B] <= tok_reset ? EMPTY : (tok_row & at) ? tok_data : size;
+    assign cancels[i]  = |(top_bit & size);
+    assign nonempty[i] = |size;
+  end endgenerate
+
+  // The move: cancel the sum in the first heap that can, else take the first stone.
+  wire         any_cancels = |cancels;
+  wire [N-1:0] pick        = cancels | ({N{~any_cancels}} & nonempty);
+  wire [B-1:0] winning     = cancel(first(cancels), board, acc);
+  wire [B-1:0] fallback    = take_one(first(nonempty), board);
+
+  assign sum_valid  = tok_sep;
+  assign sum        = acc;
+  assign move_valid = tok_sep;
+  assign move_found = (|nonempty) & (|pick);
+  assign move_heap  = number(first(pick));
+  assign move_size  = any_cancels ? winning : fallback;
+endmodule
+
+`default_nettype wire
