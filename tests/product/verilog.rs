@@ -115,7 +115,8 @@ fn yosys_sees_the_papers_flip_flops() {
         ("--variant summary", 2 * 8 + 1),
     ] {
         let name = folder.generate(flags);
-        let script = format!("simplemap; select -assert-count {flip_flops} t:$_DFF_P_");
+        // Yosys gives the variables of a function in a clocked block flip-flops that nothing reads.
+        let script = format!("opt_clean; simplemap; select -assert-count {flip_flops} t:$_DFF_P_");
         is_silent(yosys(&folder, &name, &script));
     }
 }
@@ -199,4 +200,18 @@ fn synth_measures_a_core_on_every_device() {
 fn synth_says_by_how_much_a_core_does_not_fit() {
     let run = Folder::new().nimhdl("synth --variant witness --B 24 --N 16 --device hx1k");
     run.exits(1).complains("more than the hx1k has");
+}
+
+#[test]
+fn the_manuals_table_of_depth_and_size_is_what_gen_reports() {
+    let (folder, page) = (Folder::new(), include_str!("../../docs/formulas.md"));
+    let keys = ["N", "state_bits", "update_depth", "output_depth", "update_size", "output_size"];
+    for variant in ["boardstore", "replay"] {
+        for heaps in [4, 16, 64, 256] {
+            let report = folder.json(&format!("gen --variant {variant} --B 8 --N {heaps}"));
+            let row =
+                format!("| {variant} | {} |", keys.map(|key| report[key].to_string()).join(" | "));
+            assert!(page.contains(&row), "docs/formulas.md needs the row {row}");
+        }
+    }
 }
