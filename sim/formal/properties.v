@@ -17,6 +17,7 @@ module nim_properties #(
     parameter REPLAY  = 0,   // 1 when the rows are sent twice
     parameter MISERE  = 0,   // 1 when whoever takes the last stone loses
     parameter LATENCY = 0,   // clocks from a separator to its outputs
+    parameter WAITS   = 0,   // 1 when the sender waits for the answer instead
     parameter UNRESET = 0,   // 1 when the core owes nothing before its first reset
     // 1 holds a second pass to the rows of the first. 0 asks only for the same
     // nim-sum: a stronger claim, which saves N * B flip-flops here.
@@ -66,16 +67,34 @@ module nim_properties #(
   reg         has_last  = 0;  // a sum has been reported since the reset
   reg [B-1:0] last_sum  = 0;
 
-  wire ends_sum  = tok_sep && !replaying;
-  wire ends_move = tok_sep && MOVES && replaying == REPLAY;
+  // With WAITS, a pass lasts from its separator until each strobe has come, or
+  // for 64 clocks. Without, it ends with its separator.
+  reg [6:0] waited     = 0;  // clocks since that separator; 0 when none is open
+  reg       sum_given  = 0;
+  reg       move_given = 0;
+  reg       muted      = 0;  // there has been no separator since a reset
+
+  wire waiting   = WAITS && waited != 0;
+  wire owes_sum  = (tok_sep || waiting) && !replaying && !(WAITS && sum_given);
+  wire owes_move = (tok_sep || waiting) && MOVES && replaying == REPLAY && !(WAITS && move_given);
+  wire ends_sum  = owes_sum && (!WAITS || sum_valid || waited == 64);
+  wire ends_move = owes_move && (!WAITS || move_valid || waited == 64);
+  wire goes_on   = WAITS && (owes_sum && !ends_sum || owes_move && !ends_move);
+  wire ends_pass = (tok_sep || waiting) && !goes_on;
+
+  always @(posedge clk) begin
+    muted <= WAITS && (tok_reset || muted && !tok_sep);
+    if (tok_reset || !goes_on) {waited, sum_given, move_given} <= 0;
+    else {waited, sum_given, move_given} <= {waited + 1'b1, sum_given || ends_sum, move_given || ends_move};
+  end
 
   always @(posedge clk)
     if (tok_reset) begin
       {replaying, rows, nim_sum, has_last, last_sum} <= 0;
-    end else if (tok_sep) begin
+    end else if (ends_pass) begin
       {rows, nim_sum} <= 0;
       replaying <= REPLAY && !replaying;
-      if (ends_sum) {has_last, last_sum} <= {1'b1, nim_sum};
+      if (!replaying) {has_last, last_sum} <= {1'b1, nim_sum};
     end else if (tok_row) begin
       rows    <= rows + 1'b1;
       nim_sum <= nim_sum ^ tok_data;
@@ -96,13 +115,14 @@ module nim_properties #(
 
   wire row_allowed = rows < N && (!replaying || same_row);
   wire sep_allowed = rows == N && (!replaying || nim_sum == last_sum);
-  wire strays = MOVES && !tok_reset && (tok_row && !row_allowed || tok_sep && !sep_allowed);
+  wire misplaced   = MOVES && (tok_row && !row_allowed || tok_sep && !sep_allowed);
+  wire strays      = !tok_reset && (misplaced || waiting && (tok_row || tok_sep));
 
   reg was_reset = 0, astray = 0, ever_astray = 0;
   always @(posedge clk) begin
     was_reset   <= was_reset || tok_reset;
     astray      <= !tok_reset && (astray || strays);
-    ever_astray <= ever_astray || strays;
+    ever_astray <= ever_astray || astray || strays;  // with astray, for induction's sake
   end
 
   wire starts_ready = !scrambled && !UNRESET;
@@ -123,7 +143,7 @@ module nim_properties #(
   reg [B-1:0] watched_size = 0;
 
   always @(posedge clk)
-    if (tok_reset || tok_sep) begin
+    if (tok_reset || ends_pass) begin
       {has_winner, winner_heap, winner, has_stones, first_heap, first} <= 0;
       {big_heaps, watched_size} <= 0;
     end else if (tok_row) begin
@@ -142,9 +162,11 @@ module nim_properties #(
   // ---- What is due on the outputs: the facts of this clock, LATENCY clocks later ----
 
   // A first reset silences a pipeline LATENCY clocks later. A separator that
-  // comes with a reset may or may not strobe.
+  // comes with a reset may or may not strobe. With WAITS, the strobes mean
+  // nothing from a reset to the next separator.
   wire flushes    = LATENCY > 0 && tok_reset && !astray;
-  wire is_binding = (in_step || flushes) && !strays && !(tok_reset && tok_sep);
+  wire is_free    = WAITS ? tok_reset || muted && !tok_sep : tok_reset && tok_sep;
+  wire is_binding = (in_step || flushes) && !strays && !is_free;
 
   localparam FACTS = 8 + 4 * B + R;
   wire [FACTS-1:0] facts = {
@@ -193,9 +215,16 @@ module nim_properties #(
 
   // ---- Properties ----
 
-  // A value counts only under its strobe, so a missing strobe breaks just one property.
-  wire sums     = binding && due_sum_valid && sum_valid;
-  wire decides  = binding && due_move_valid && move_valid && guessed;
+  // A missing strobe breaks just one property. So a value counts only under its
+  // strobe, and not once one has been missed: it may then be an earlier answer.
+  reg sum_missed = 0, move_missed = 0;
+  always @(posedge clk) begin
+    sum_missed  <= !tok_reset && (sum_missed || binding && due_sum_valid && !sum_valid);
+    move_missed <= !tok_reset && (move_missed || binding && due_move_valid && !move_valid);
+  end
+
+  wire sums     = binding && due_sum_valid && sum_valid && !sum_missed;
+  wire decides  = binding && due_move_valid && move_valid && !move_missed && guessed;
   wire moves    = decides && due_move_found && move_found;
   wire followed = moves && move_heap == watched;
 

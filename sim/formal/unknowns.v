@@ -84,6 +84,7 @@ module unknown_address (
 
   wire [RD_PORTS*WIDTH-1:0] known;
   wire [WR_PORTS*ABITS-1:0] written;
+  wire [WR_PORTS*WIDTH-1:0] enabled;
   genvar p;
   generate
     for (p = 0; p < RD_PORTS; p = p + 1) begin : read
@@ -93,6 +94,8 @@ module unknown_address (
     for (p = 0; p < WR_PORTS; p = p + 1) begin : write
       wire [ABITS-1:0] word = WR_ADDR[p*ABITS+:ABITS] - OFFSET;
       assign written[p*ABITS+:ABITS] = word < SIZE ? WR_ADDR[p*ABITS+:ABITS] : {ABITS{1'bx}};
+      wire lands = word < SIZE ? 1'b1 : 1'bx;
+      assign enabled[p*WIDTH+:WIDTH] = WR_EN[p*WIDTH+:WIDTH] & {WIDTH{lands}};
     end
   endgenerate
 
@@ -108,7 +111,7 @@ module unknown_address (
       .WR_PRIORITY_MASK(WR_PRIORITY_MASK), .WR_WIDE_CONTINUATION(WR_WIDE_CONTINUATION)
   ) memory (
       .RD_CLK(RD_CLK), .RD_EN(RD_EN), .RD_ARST(RD_ARST), .RD_SRST(RD_SRST), .RD_ADDR(RD_ADDR),
-      .RD_DATA(known), .WR_CLK({WRITES{WR_CLK}}), .WR_EN({WRITES{WR_EN}}),
+      .RD_DATA(known), .WR_CLK({WRITES{WR_CLK}}), .WR_EN({WRITES{enabled}}),
       .WR_ADDR({WRITES{written}}), .WR_DATA({WRITES{WR_DATA}})
   );
 endmodule

@@ -48,7 +48,7 @@ impl<'a> Plan<'a> {
     fn new(core: &'a Core, seed: u64, exhaustive_bits: usize) -> Self {
         let (spec, steps) = (core.spec(), core.program().steps());
         let rows = Stream::rows_per_board(spec);
-        let decision = spec.passes() * (rows + 1);
+        let decision = Stream::tokens_per_decision(spec);
         let decisions = (QUICK_WORK / (steps * decision)).clamp(1, 4);
         let small = steps <= MOST_WIDE_STEPS && rows <= MOST_WIDE_HEAPS;
         let board_bits = spec.bits() * rows;
@@ -81,7 +81,7 @@ impl<'a> Plan<'a> {
     /// The listed boards take the first half of a stream, and leave the rest to chance.
     fn boards_per_lane(&self) -> u64 {
         let spec = self.core.spec();
-        (self.clocks / 2 / (spec.passes() * (Stream::rows_per_board(spec) + 1))) as u64
+        (self.clocks / 2 / Stream::tokens_per_decision(spec)) as u64
     }
 
     fn stream(&self, batch: u64, lane: usize) -> Stream {

@@ -2,7 +2,7 @@
 
 use super::report::{self, Progress};
 use crate::core::Core;
-use crate::design::{Design, Macro, Moves, Parameter, Request};
+use crate::design::{Design, Latency, Macro, Moves, Parameter, Request};
 use crate::error::{Error, Result};
 use crate::fpga::board::Board;
 use crate::game::positions::{Limits, parse_position};
@@ -116,9 +116,9 @@ pub struct RtlFlags {
     /// Define a macro, as 1 unless a value is given; may be repeated
     #[arg(short = 'D', value_name = "NAME[=VALUE]", requires = "rtl")]
     macros: Vec<Macro>,
-    /// The clocks from a separator to its outputs, up to 64 [default: the variant's]
-    #[arg(long, value_name = "L", requires = "rtl", value_parser = clap::value_parser!(u8).range(..=64))]
-    latency: Option<u8>,
+    /// The clocks from a separator to its outputs, up to 64; or any, if it answers when it is ready [default: the variant's]
+    #[arg(long, value_name = "L", requires = "rtl")]
+    latency: Option<Latency>,
     /// Set one of its parameters, like B=8; may be repeated
     #[arg(long = "param", value_name = "NAME=VALUE", requires = "rtl")]
     parameters: Vec<Parameter>,
@@ -161,6 +161,7 @@ impl RtlFlags {
             ("--port", !self.ports.is_empty()),
             ("-I", !self.folders.is_empty()),
             ("-D", !self.macros.is_empty()),
+            ("--latency any", self.latency == Some(Latency::Any)),
             ("--move any", self.moves == Moves::Any),
         ];
         flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
@@ -191,7 +192,7 @@ impl RtlFlags {
             macros: self.macros.clone(),
             parameters: self.parameters.clone(),
             renames: self.ports.iter().map(|text| text.parse()).collect::<Result<_>>()?,
-            latency: self.latency.map(usize::from),
+            latency: self.latency,
         };
         Ok(Design::own(spec, request)?.accepting(self.moves))
     }

@@ -5,12 +5,12 @@ use super::report::{self, Progress, count, row};
 use crate::check::Checked;
 use crate::core::Core;
 use crate::core::figures::{Cost, Fingerprint};
-use crate::design::Moves;
+use crate::design::{Latency, Moves};
 use crate::error::Result;
 use crate::export::{bundle, starter};
 use crate::netlist::threshold::Network;
 use crate::spec::{Paper, Spec};
-use crate::verify::explain::Terms;
+use crate::verify::explain::Contract;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -36,9 +36,9 @@ pub struct Gen {
     /// With --starter: which moves are right [default: first]
     #[arg(long = "move", value_name = "WHICH", requires = "starter", ignore_case = true)]
     moves: Option<Moves>,
-    /// With --starter: the clocks from a separator to its outputs [default: the variant's]
-    #[arg(long, value_name = "L", requires = "starter", value_parser = clap::value_parser!(u8).range(..=64))]
-    latency: Option<u8>,
+    /// With --starter: the clocks from a separator to its outputs, or any [default: the variant's]
+    #[arg(long, value_name = "L", requires = "starter")]
+    latency: Option<Latency>,
     /// Start each Verilog file with this timescale, like 1ns/1ps [default: none]
     #[arg(long, value_name = "UNIT/PRECISION")]
     timescale: Option<String>,
@@ -76,14 +76,14 @@ impl Gen {
     }
 
     fn write_starter(&self, spec: Spec) -> Result<()> {
-        let (name, latency) = (spec.name(), self.latency.map_or(spec.latency(), usize::from));
-        let terms = Terms::on_protocol(spec, latency, self.moves.unwrap_or_default());
-        let paths = starter::write(&terms, &self.out)?;
+        let (name, latency) = (spec.name(), self.latency.unwrap_or(Latency::Fixed(spec.latency())));
+        let contract = Contract::on_protocol(spec, latency, self.moves.unwrap_or_default());
+        let paths = starter::write(&contract, &self.out)?;
         let files = Vec::from_iter(paths.iter().map(|path| path.to_string_lossy()));
         if self.json {
             return report::json(&json!({"name": name, "files": files, "latency": latency}));
         }
-        let (flags, module) = (starter::flags(&terms), report::quoted(&paths[0]));
+        let (flags, module) = (starter::flags(&contract), report::quoted(&paths[0]));
         let mut rows = Vec::from_iter(files.iter().map(|file| row("wrote", file)));
         rows.push(row("to mark it", format_args!("nimhdl prove {flags} --rtl {module}")));
         report::table(&rows)

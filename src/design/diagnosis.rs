@@ -127,7 +127,9 @@ impl Design {
         } else if !failure.is_reasoned() {
             return failure.into();
         }
-        let said = &own.in_own_names(&failure.said);
+        // Yosys's warnings may be about the copy in which it looks for second drivers.
+        let said =
+            &own.in_own_names(failure.said.split_once("ERROR").map_or(&failure.said, |it| it.1));
         let known = broken_rule(own, workspace, said).or_else(|| wiring_fault(own, said));
         let known = known.or_else(|| self.check_parameters(said).err().map(|it| it.to_string()));
         Error::Input(known.unwrap_or_else(|| {

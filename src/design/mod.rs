@@ -13,7 +13,7 @@ mod vhdl;
 mod wiring;
 
 pub use outside::OuterPort;
-pub use request::{Macro, Moves, Parameter, Rename, Request};
+pub use request::{LONGEST_LATENCY, Latency, Macro, Moves, Parameter, Rename, Request};
 pub use simulation::Testbench;
 
 use crate::check::Checked;
@@ -33,6 +33,7 @@ pub struct Design {
     /// What it should do. Its name is that of the core's module.
     pub spec: Spec,
     pub interface: Interface,
+    pub latency: Latency,
     pub moves: Moves,
     /// The bare name and text of each file that a tool is told to read.
     pub sources: Vec<(String, String)>,
@@ -61,6 +62,7 @@ impl Design {
         Self {
             spec: spec.clone(),
             interface: spec.interface(),
+            latency: Latency::Fixed(spec.latency()),
             moves: Moves::First,
             sources: vec![(format!("{}.v", spec.name()), verilog)],
             included: Vec::new(),
@@ -83,9 +85,8 @@ impl Design {
 
         let mut sources =
             Vec::from_iter(own.files.iter().map(|it| (it.name.clone(), it.text.clone())));
-        let latency = request.latency.unwrap_or(spec.latency());
         let design = Self {
-            interface: Interface { latency, ..spec.interface() },
+            latency: request.latency.unwrap_or(Latency::Fixed(spec.latency())),
             included: sources.split_off(own.given),
             sources,
             parameters: request.parameters,

@@ -3,6 +3,7 @@
 use crate::error::{Error, Result};
 use crate::interface::Port;
 use crate::spec::check_identifier;
+use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
@@ -15,7 +16,54 @@ pub struct Request {
     pub parameters: Vec<Parameter>,
     pub renames: Vec<Rename>,
     /// `None` for the variant's.
-    pub latency: Option<usize>,
+    pub latency: Option<Latency>,
+}
+
+/// The most clocks from a separator to its outputs.
+pub const LONGEST_LATENCY: usize = 64;
+
+/// When a module answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Latency {
+    /// When it is ready. The sender waits for that.
+    Any,
+    /// This many clocks after the separator.
+    #[serde(untagged)]
+    Fixed(usize),
+}
+
+impl Latency {
+    pub fn fixed(self) -> Option<usize> {
+        if let Self::Fixed(clocks) = self { Some(clocks) } else { None }
+    }
+
+    pub fn longest(self) -> usize {
+        self.fixed().unwrap_or(LONGEST_LATENCY)
+    }
+
+    /// The idle clocks after a separator that are always enough.
+    pub fn pause(self) -> usize {
+        self.longest() - self.fixed().unwrap_or(0)
+    }
+}
+
+impl FromStr for Latency {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        match text.parse() {
+            Ok(clocks @ ..=LONGEST_LATENCY) => Ok(Self::Fixed(clocks)),
+            _ if text.eq_ignore_ascii_case("any") => Ok(Self::Any),
+            _ => Err(Error::Input(format!("give the clocks, from 0 to {LONGEST_LATENCY}, or any"))),
+        }
+    }
+}
+
+impl fmt::Display for Latency {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.fixed().map_or("any".into(), |clocks| clocks.to_string()).fmt(f)
+    }
 }
 
 /// Which moves count as right.

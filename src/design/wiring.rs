@@ -1,6 +1,6 @@
 //! Which of a module's ports stands for each port of the interface.
 
-use super::{Design, Rename};
+use super::{Design, Latency, Rename};
 use crate::error::{Error, Result};
 use crate::interface::Port;
 
@@ -28,6 +28,11 @@ impl Design {
         if self.spec.bus().is_some() && !self.renames.is_empty() {
             return Err(Error::Input(
                 "a wrapper takes a core's ports as they are: drop --port".into(),
+            ));
+        }
+        if self.spec.bus().is_some() && self.latency == Latency::Any {
+            return Err(Error::Input(
+                "a wrapper does not wait for its core: give --latency a number".into(),
             ));
         }
         for rename @ Rename { port, name, .. } in &self.renames {

@@ -30,8 +30,6 @@ pub struct Interface {
     pub size: Size,
     pub has_diff: bool,
     pub has_move: bool,
-    /// The clocks from a separator to its outputs.
-    pub latency: usize,
 }
 
 /// A port or register that does not hold what the model says.

@@ -164,8 +164,8 @@ impl Spec {
     }
 
     pub(crate) fn interface(&self) -> Interface {
-        let &kind::Kind { has_diff, has_move, latency, .. } = self.variant.kind();
-        Interface { size: self.size(), has_diff, has_move, latency }
+        let &kind::Kind { has_diff, has_move, .. } = self.variant.kind();
+        Interface { size: self.size(), has_diff, has_move }
     }
 
     /// `None` unless the core is built on the paper's formulas.

@@ -45,6 +45,8 @@ tools! {
     // For `synth_ice40 -no-rw-check` and `proc -norom`.
     YOSYS: "yosys", Some("yosys"), ["-V"], "prove, synth, build, emulate", from "0.18";
     YOSYS_ABC: "yosys-abc", Some("yosys"), ["-s", "-q", "version"], "prove";
+    // 2.0 drops the flip-flops of an array that is written at a variable index.
+    GHDL: "ghdl", Some("ghdl"), ["--version"], "translating VHDL for --rtl", from "3.0";
     // No least version: whatever elan has by default, it fetches the one that the library names.
     LEAN: "lean", None, ["--version"], "prove --lean";
     // For `--report`.

@@ -11,6 +11,7 @@ mod board;
 mod build_folder;
 mod bundle;
 mod bus;
+mod class;
 mod cli;
 mod common;
 mod cosim;

@@ -22,6 +22,8 @@ fn the_skeleton_fails_and_a_generated_core_passes() {
         ("--variant replay --B 3 --N 5 --rules misere", "first"),
         ("--variant witness --B 2 --N 4 --rules misere --power-up reset", "any"),
         ("--variant summary --B 5", "first"),
+        ("--variant replay --B 2 --N 3", "any --latency any"),
+        ("--variant witness --B 3 --N 2 --power-up reset", "first --latency any"),
     ] {
         let folder = Folder::new();
         folder.starter(&format!("{core} --move {moves}"));
@@ -43,19 +45,25 @@ fn the_skeleton_fails_and_a_generated_core_passes() {
 #[ignore = "needs Icarus"]
 fn the_testbench_follows_the_assignment_and_catches_slips() {
     for (file, flags, said) in [
-        ("memory_array", "--move any", "PASS"),
-        ("memory_array", "", "FAIL: it sets heap"),
-        ("registered_outputs", "--latency 1 --power-up reset", "PASS"),
-        ("registered_outputs", "--power-up reset", "FAIL: sum_valid is 0"),
-        ("stale_sum", "--move any", "FAIL: sum is"),
-        ("no_enable", "--move any", "FAIL"),
-        ("undeclared_wire", "--move any", "FAIL: it sets heap"),
+        ("styles/memory_array", "--move any", "PASS"),
+        ("styles/memory_array", "", "FAIL: it sets heap"),
+        ("styles/registered_outputs", "--latency 1 --power-up reset", "PASS"),
+        ("styles/registered_outputs", "--power-up reset", "FAIL: sum_valid is 0"),
+        ("styles/stale_sum", "--move any", "FAIL: sum is"),
+        ("styles/no_enable", "--move any", "while trying an idle clock"),
+        ("styles/undeclared_wire", "--move any", "FAIL: it sets heap"),
+        ("class/stops_early", "--latency any", "PASS"),
+        ("class/scan", "--latency 5", "PASS"),
+        ("class/scan_restarts", "--latency 5", "while trying a separator too many"),
+        ("class/row_beats_reset", "--move any", "while trying a reset that comes with a row"),
     ] {
-        let folder = Folder::with(&format!("styles/{file}.v"));
-        folder.write("nim.v", folder.read(&format!("{file}.v")).replace(file, "nim"));
+        let (folder, file) = (Folder::with(&format!("{file}.v")), file.split_once('/').unwrap().1);
+        let renamed =
+            folder.read(&format!("{file}.v")).replace(&format!("module {file}"), "module nim");
+        folder.write("nim.v", renamed);
         folder.starter(&format!("--B 4 --N 4 {flags}"));
         let stdout = folder.testbench_on("nim.v").stdout;
-        assert!(stdout.starts_with(said), "{file} {flags}: {stdout}");
+        assert!(stdout.contains(said), "{file} {flags}: {stdout}");
     }
 }
 

@@ -1,10 +1,10 @@
 // For any core: the running values of nim_properties, in the forms in which a
 // core is likely to keep them.
 module nim_hint #(
-    parameter B = 8, N = 16, REPLAY = 0, R = $clog2(N + 1),
+    parameter B = 8, N = 16, REPLAY = 0, WAITS = 0, R = $clog2(N + 1),
     parameter CASES = 12, GROUPS = 3 * CASES, WIDTH = 11 + 13 * B + 8 * R
 ) (
-    input  wire                    replaying, has_last, has_winner, has_stones,
+    input  wire                    replaying, waiting, has_last, has_winner, has_stones,
     input  wire [           B-1:0] nim_sum, last_sum, target, winner, first, watched_size,
     input  wire [           R-1:0] rows, winner_heap, first_heap, watched,
     input  wire [             1:0] big_heaps,
@@ -40,8 +40,9 @@ module nim_hint #(
     rows, rows - 1'b1, rows + 1'b1,
     winner_heap, first_heap, choice_heap, choice_heap + 1'b1, choice_heap - 1'b1
   };
-  wire first_pass = REPLAY && !replaying, second_pass = REPLAY && replaying;
-  assign when  = {cases & {CASES{second_pass}}, cases & {CASES{first_pass}}, cases};
+  // A register may mean one thing in each pass, or before and after the separator.
+  wire is_late = REPLAY ? replaying : waiting, early = (REPLAY || WAITS) && !is_late;
+  assign when  = {cases & {CASES{is_late}}, cases & {CASES{early}}, cases};
   assign holds = {GROUPS{values}};
 
   assign lemmas = {

@@ -2,7 +2,7 @@
 module nim_hint #(
     parameter B = 8, N = 16, R = $clog2(N + 1), WIDTH = R + B
 ) (
-    input  wire               clk, tok_row, tok_sep, tok_reset, has_winner, has_stones,
+    input  wire               clk, tok_row, ends_pass, tok_reset, has_winner, has_stones,
     input  wire [        5:0] index,
     input  wire [      B-1:0] tok_data, target, winner, first,
     input  wire [      R-1:0] rows, winner_heap,
@@ -16,7 +16,7 @@ module nim_hint #(
   reg [R-1:0] heap  = 0;
   reg [B-1:0] size  = 0;
   always @(posedge clk) begin
-    taken <= !tok_reset && !tok_sep && (taken || tok_row && |(tok_data & mask));
+    taken <= !tok_reset && !ends_pass && (taken || tok_row && |(tok_data & mask));
     if (!taken) {heap, size} <= {rows, tok_data};
   end
 

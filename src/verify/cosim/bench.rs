@@ -1,12 +1,12 @@
 //! A module compiled with the harness, ready to be played any tokens.
 
-use crate::design::{Design, Testbench};
+use crate::design::{Design, Latency, Testbench};
 use crate::error::{Error, Result};
 use crate::nim::Token;
 use crate::support::template;
 use crate::tools::simulator::{Fill, Simulation, Simulator};
 use crate::tools::{Ending, Workspace};
-use crate::verify::explain::Sample;
+use crate::verify::explain::{Sample, Trace};
 use serde_json::json;
 use std::iter::zip;
 use std::time::Duration;
@@ -40,7 +40,15 @@ impl<'a> Bench<'a> {
         let (workspace, interface) = (Workspace::temporary()?, design.interface);
         let outputs =
             interface.outputs().map(|it| json!({"name": it.name(), "width": interface.width(it)}));
+        // Where a pass has only one strobe, that one ends the wait.
+        let strobes = match (interface.has_move, design.spec.passes()) {
+            (false, _) => ["sum_valid"; 2],
+            (true, 1) => ["sum_valid", "move_valid"],
+            (true, _) => ["(sum_valid || move_valid)"; 2],
+        };
         let values = json!({
+            "waits": design.latency == Latency::Any,
+            "strobes": strobes,
             "core": design.instance(|port| port.name().into()),
             "is_own": !design.is_generated(),
             "is_icarus": simulator == Simulator::Icarus,
@@ -72,8 +80,9 @@ impl<'a> Bench<'a> {
         Self { patience: None, ..self }
     }
 
-    /// The outputs on each clock, from power-up, for as long as the module lets the run go on.
-    fn run(&self, tokens: &[Token], fill: Fill) -> Result<Vec<Sample>> {
+    /// The run from power-up, for as long as the module lets it go on, and how many of `tokens` it
+    /// left unplayed.
+    fn run(&self, tokens: &[Token], fill: Fill) -> Result<(Trace, usize)> {
         let line = |token: &Token| format!("{:x} {:x}\n", token.flags(), token.data);
         let [played, ports, log] = [TOKENS, PORTS, LOG].map(file);
         self.workspace.write(&played, tokens.iter().map(line).collect::<String>())?;
@@ -81,48 +90,50 @@ impl<'a> Bench<'a> {
         let job = self.simulation.job(&self.workspace, &plusargs, fill, &log);
         let ending = job.making(&[&ports]).stalling_after(self.patience).attempt()?;
 
-        let sample = |line: &str| {
+        let logged = std::fs::read_to_string(self.workspace.path(&ports)).unwrap_or_default();
+        let (mut trace, mut unplayed) = (Trace::default(), tokens.iter());
+        for mut fields in logged.lines().skip(1).map(str::split_whitespace) {
+            let is_held = fields.next() == Some("1");
+            trace.tokens.extend(if is_held { Some(&Token::IDLE) } else { unplayed.next() });
             let mut sample = Sample::default();
-            for (port, hex) in zip(self.design.interface.outputs(), line.split_whitespace()) {
+            for (port, hex) in zip(self.design.interface.outputs(), fields) {
                 sample[port as usize] = u64::from_str_radix(hex, 16).ok();
             }
-            sample
-        };
-        let logged = std::fs::read_to_string(self.workspace.path(&ports)).unwrap_or_default();
-        let samples = Vec::from_iter(logged.lines().skip(1).map(sample));
+            trace.samples.push(sample);
+        }
         match ending {
-            Ending::Failure(failure) if samples.is_empty() => Err(failure.into()),
-            Ending::Success | Ending::Failure(_) => Ok(samples),
+            Ending::Failure(failure) if trace.tokens.is_empty() => Err(failure.into()),
+            Ending::Success | Ending::Failure(_) => Ok((trace, unplayed.len())),
             Ending::OutOfTime => Err(self.design.endless_loop().unwrap_or(Error::Tool(format!(
                 "the simulation reached its time limit at clock {} of {}: either {} never settles \
                  there, as in a combinational loop, which `nimhdl prove` finds, or it needs \
                  `cosim` with a longer --timeout",
-                samples.len(),
+                trace.tokens.len(),
                 tokens.len(),
                 self.design.spec.name()
             )))),
         }
     }
 
-    pub fn simulate_until_stopped(&self, tokens: &[Token]) -> Result<Vec<Sample>> {
-        self.run(tokens, RANDOM)
+    pub fn simulate_until_stopped(&self, tokens: &[Token]) -> Result<Trace> {
+        Ok(self.run(tokens, RANDOM)?.0)
     }
 
-    /// The outputs on every clock, from power-up.
-    pub fn simulate(&self, tokens: &[Token]) -> Result<Vec<Sample>> {
+    /// The whole run from power-up. It has more idle clocks than `tokens` if the sender waits.
+    pub fn simulate(&self, tokens: &[Token]) -> Result<Trace> {
         self.simulate_with(tokens, RANDOM)
     }
 
-    pub(super) fn simulate_with(&self, tokens: &[Token], fill: Fill) -> Result<Vec<Sample>> {
-        let samples = self.run(tokens, fill)?;
-        if samples.len() != tokens.len() {
+    pub(super) fn simulate_with(&self, tokens: &[Token], fill: Fill) -> Result<Trace> {
+        let (trace, unplayed) = self.run(tokens, fill)?;
+        if unplayed > 0 {
             return Err(Error::Tool(format!(
                 "the simulation ended after {} of {} clocks, as it does at a $finish or a $fatal\n  its log is {}",
-                samples.len(),
+                tokens.len() - unplayed,
                 tokens.len(),
                 self.workspace.keep(&file(LOG)).display()
             )));
         }
-        Ok(samples)
+        Ok(trace)
     }
 }

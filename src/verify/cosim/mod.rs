@@ -9,14 +9,14 @@ pub use bench::Bench;
 pub use player::Player;
 
 use crate::check::{Coverage, Mismatch, Stream, shrink};
-use crate::design::Design;
+use crate::design::{Design, LONGEST_LATENCY};
 use crate::error::Result;
 use crate::interface::Port;
 use crate::nim::Token;
 use crate::spec::Spec;
 use crate::tools::simulator::Fill;
 use crate::trace::Waves;
-use crate::verify::explain::{self, Advice, Sample, Terms, Trace};
+use crate::verify::explain::{self, Advice, Contract, Trace};
 use bench::RANDOM;
 use rayon::prelude::*;
 use std::iter::{repeat_n, zip};
@@ -103,7 +103,7 @@ impl Bench<'_> {
 
     /// Plays `tokens` from power-up, and then drains the pipeline.
     pub fn replay(&self, tokens: &[Token]) -> Result<Comparison> {
-        let drain = repeat_n(Token::IDLE, self.design.interface.latency);
+        let drain = repeat_n(Token::IDLE, self.design.latency.longest());
         let tokens: Vec<_> = tokens.iter().copied().chain(drain).collect();
         let mut coverage = Coverage::default();
         match self.compare_each_fill(&tokens, &mut coverage)? {
@@ -134,55 +134,61 @@ impl Bench<'_> {
         fill: Fill,
         coverage: &mut Coverage,
     ) -> Result<Option<Mismatch>> {
-        let (terms, samples) = (Terms::of(self.design), self.simulate_with(tokens, fill)?);
-        let expected = terms.expected(tokens, &samples);
-        let mut clocks = zip(zip(tokens, &samples), expected).enumerate();
+        let (contract, trace) = (Contract::of(self.design), self.simulate_with(tokens, fill)?);
+        let mut clocks =
+            zip(zip(&trace.tokens, &trace.samples), contract.expected(&trace)).enumerate();
         Ok(clocks.find_map(|(clock, ((&token, sample), expected))| {
             coverage.count(token, expected.as_ref());
-            let difference = terms
-                .interface
-                .first_difference(&Port::ALL, &expected?, |port| sample[port as usize])?;
-            Some(Mismatch::new(&tokens[..=clock], difference))
+            let read = |port: Port| sample[port as usize];
+            let difference = contract.interface.first_difference(&Port::ALL, &expected?, read)?;
+            Some(Mismatch::new(&trace.tokens[..=clock], difference))
         }))
     }
 
     fn failure(&self, mismatch: Mismatch, fill: Fill) -> Result<Failure> {
-        let (terms, tokens) = (Terms::of(self.design), &mismatch.tokens);
-        let samples = self.simulate_with(tokens, fill)?;
-        let expected = terms.expected(tokens, &samples).last().flatten().unwrap_or_default();
-        let lesson = explain::lesson(&terms, &mismatch, &samples, &expected);
-        let vcd = vcd(self.design, tokens, &samples);
-        let failing = Trace { tokens: tokens.clone(), samples, is_scrambled: false };
+        let (contract, trace) =
+            (Contract::of(self.design), self.simulate_with(&mismatch.tokens, fill)?);
+        let expected = contract.expected(&trace).last().flatten().unwrap_or_default();
+        let mut lesson = explain::lesson(&contract, &mismatch, &trace, &expected);
+        let fails = |tokens: &[Token]| {
+            !matches!(self.compare(tokens, fill, &mut Coverage::default()), Ok(None))
+        };
+        lesson.extend(explain::causes(&contract, &mismatch.tokens, fails));
+        let vcd = vcd(self.design, &trace);
         let port = explain::port_of(&mismatch).filter(|_| !self.design.is_generated());
-        let advice =
-            port.and_then(|port| Advice::seek(&terms, &[failing, self.trial(fill)?], port));
+        let advice = port.and_then(|port| {
+            Advice::seek(
+                &contract,
+                &[trace, self.trial(0, fill)?, self.trial(LONGEST_LATENCY, fill)?],
+                port,
+            )
+        });
         Ok(Failure { mismatch, lesson, advice, vcd })
     }
 
-    /// A run that begins with a reset, unless the module does not get through it.
-    fn trial(&self, fill: Fill) -> Option<Trace> {
+    /// A run that begins with a reset, and has `pause` idle clocks after each separator.
+    fn trial(&self, pause: usize, fill: Fill) -> Option<Trace> {
         let spec = &self.design.spec;
         let decision = Stream::tokens_per_decision(spec);
         let length =
             (DECISIONS_FOR_ADVICE * decision).min(self.simulator().usual_tokens(spec) as usize);
-        let stream = Stream::new(spec, 0, 0).take(length.max(4 * decision));
-        let tokens = Vec::from_iter([Token::RESET].into_iter().chain(stream));
-        Some(Trace {
-            samples: self.simulate_with(&tokens, fill).ok()?,
-            tokens,
-            is_scrambled: false,
-        })
+        let stream = [Token::RESET]
+            .into_iter()
+            .chain(Stream::new(spec, 0, 0).take(length.max(4 * decision)));
+        self.simulate_with(&Vec::from_iter(explain::with_pauses(stream, pause)), fill).ok()
     }
 }
 
 /// Each port beside what it should be, which is unknown where anything will do.
-pub fn vcd(design: &Design, tokens: &[Token], samples: &[Sample]) -> Vec<u8> {
-    let (interface, terms) = (design.interface, Terms::of(design));
+pub fn vcd(design: &Design, trace: &Trace) -> Vec<u8> {
+    let (interface, contract) = (design.interface, Contract::of(design));
     let names = |port: Port| [port.name().into(), format!("expected_{}", port.name())];
     let signals =
         interface.outputs().flat_map(|port| names(port).map(|name| (name, interface.width(port))));
     let mut waves = Waves::new(&design.spec, signals);
-    for ((&token, sample), expected) in zip(zip(tokens, samples), terms.expected(tokens, samples)) {
+    for ((&token, sample), expected) in
+        zip(zip(&trace.tokens, &trace.samples), contract.expected(trace))
+    {
         let required = |port| interface.required(port, &expected?);
         waves.clock(
             token,

@@ -1,15 +1,13 @@
 //! A user's module as a player. It is held to the rules of Nim, and to no strategy.
 
 use super::Bench;
+use crate::design::LONGEST_LATENCY;
 use crate::error::{Error, Result};
 use crate::interface::Port;
 use crate::nim::{Decision, Token};
 use crate::spec::Spec;
-use crate::verify::explain::{self, Sample};
+use crate::verify::explain::{self, Sample, Trace};
 use std::iter::repeat_n;
-
-/// After a separator: the longest latency that a module may have.
-const MOST_CLOCKS: usize = 64;
 
 pub struct Player<'a> {
     bench: Bench<'a>,
@@ -34,14 +32,14 @@ impl<'a> Player<'a> {
         }
         let (design, position) = (self.bench.design, explain::listed(heaps));
         self.history.extend(design.spec.tokens_for(heaps));
-        let due = self.history.len() - 1 + design.interface.latency;
-        self.history.extend(repeat_n(Token::IDLE, MOST_CLOCKS));
-        let samples = self.bench.simulate(&self.history)?;
+        self.history.extend(repeat_n(Token::IDLE, LONGEST_LATENCY));
+        let Trace { tokens, samples, .. } = self.bench.simulate(&self.history)?;
+        let due = tokens.len() - LONGEST_LATENCY - 1 + design.latency.fixed().unwrap_or(0);
 
         let is_answer = |sample: &Sample| sample[Port::MoveValid as usize] != Some(0);
         let clock = (due..samples.len()).find(|&clock| is_answer(&samples[clock]));
         let fault = match clock.map(|clock| (clock, &samples[clock])) {
-            None => format!("from {position} it does not answer within {MOST_CLOCKS} clocks"),
+            None => format!("from {position} it does not answer within {LONGEST_LATENCY} clocks"),
             Some((clock, sample)) => {
                 let strobes = [Port::MoveValid, Port::MoveFound].map(|port| sample[port as usize]);
                 match (strobes, explain::move_in(sample)) {
@@ -49,7 +47,7 @@ impl<'a> Player<'a> {
                     ([Some(1), Some(1)], Some(made)) => match explain::illegality(heaps, made) {
                         Some(illegal) => illegal,
                         None => {
-                            self.history.truncate(clock + 1);
+                            self.history = tokens[..=clock].into();
                             return Ok(Decision::Play(made));
                         }
                     },

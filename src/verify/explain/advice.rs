@@ -1,24 +1,12 @@
 //! The flags under which a failing module would do better, as far as some of its runs show.
 
-use super::{Sample, Terms};
-use crate::design::Moves;
+use super::{Contract, Trace};
+use crate::design::{LONGEST_LATENCY, Latency, Moves};
 use crate::interface::Port;
-use crate::nim::{Rules, Token};
+use crate::nim::Rules;
 use crate::spec::PowerUp;
 use std::fmt;
 use std::iter::zip;
-
-/// A run must be well longer than this, or a late strobe would never be missed.
-const LONGEST_LATENCY: usize = 8;
-
-/// One run of a module.
-#[derive(Clone)]
-pub struct Trace {
-    pub tokens: Vec<Token>,
-    pub samples: Vec<Sample>,
-    /// Its registers began with other contents than power-up gives.
-    pub is_scrambled: bool,
-}
 
 pub struct Advice {
     pub flags: String,
@@ -27,8 +15,8 @@ pub struct Advice {
 }
 
 impl Trace {
-    fn before_breach(&self, terms: &Terms) -> Self {
-        let clocks = terms.breaches(&self.tokens).next().unwrap_or(self.tokens.len());
+    fn before_breach(&self, contract: &Contract) -> Self {
+        let clocks = contract.breaches(&self.tokens).next().unwrap_or(self.tokens.len());
         Self {
             tokens: self.tokens[..clocks].into(),
             samples: self.samples[..clocks].into(),
@@ -36,25 +24,27 @@ impl Trace {
         }
     }
 
-    fn meets(&self, terms: &Terms, ports: &[Port]) -> bool {
+    fn meets(&self, contract: &Contract, ports: &[Port]) -> bool {
         let unready = self.is_scrambled.then(|| {
-            let spec = terms.spec.clone().with_power_up(PowerUp::Reset);
-            Terms::on_protocol(spec, terms.interface.latency, terms.moves)
+            let spec = contract.spec.clone().with_power_up(PowerUp::Reset);
+            Contract::on_protocol(spec, contract.latency, contract.moves)
         });
-        let expected = unready.as_ref().unwrap_or(terms).expected(&self.tokens, &self.samples);
+        let expected = unready.as_ref().unwrap_or(contract).expected(self);
         zip(expected, &self.samples).all(|(expected, sample)| {
             let read = |port: Port| sample[port as usize];
-            expected.is_none_or(|it| terms.interface.first_difference(ports, &it, read).is_none())
+            expected
+                .is_none_or(|it| contract.interface.first_difference(ports, &it, read).is_none())
         })
     }
 }
 
-/// Other terms with the flags that choose them, the fewest flags first.
-fn alternatives(given: &Terms) -> Vec<(Vec<String>, Terms)> {
-    let (spec, latency) = (&given.spec, given.interface.latency);
+/// Other contracts, with the flags that choose them, the fewest flags first.
+fn alternatives(given: &Contract) -> Vec<(Vec<String>, Contract)> {
+    let (spec, latency) = (&given.spec, given.latency);
     let other_rules = if spec.rules() == Rules::Normal { Rules::Misere } else { Rules::Normal };
     let mut found = Vec::new();
-    for other_latency in (0..=LONGEST_LATENCY).filter(|&it| it != latency).chain([latency]) {
+    // A fixed latency comes first, since it is the stronger promise.
+    for other_latency in (0..=LONGEST_LATENCY).map(Latency::Fixed).chain([Latency::Any]) {
         for [reset, any, rules] in (0..8).map(|set| [1, 2, 4].map(|flag| set & flag != 0)) {
             let flags = [
                 (other_latency != latency).then(|| format!("--latency {other_latency}")),
@@ -68,25 +58,27 @@ fn alternatives(given: &Terms) -> Vec<(Vec<String>, Terms)> {
             let Ok(spec) = spec.with_rules(chosen) else { continue };
             let moves = if any { Moves::Any } else { given.moves };
             let flags = Vec::from_iter(flags.into_iter().flatten());
-            found.push((flags, Terms::on_protocol(spec, other_latency, moves)));
+            found.push((flags, Contract::on_protocol(spec, other_latency, moves)));
         }
     }
-    found.sort_by_key(|(flags, _)| flags.len());
+    found.sort_by_key(|(flags, other)| (flags.len(), other.latency != latency));
     found
 }
 
 impl Advice {
-    /// For a module that gets `port` wrong in one of `traces`, some of which begin with a reset.
-    pub fn seek(terms: &Terms, traces: &[Trace], port: Port) -> Option<Self> {
-        let alternatives = alternatives(terms);
+    /// For a module that gets `port` wrong in one of `traces`, some of which begin with a reset,
+    /// and some of which pause after each separator for as long as any latency.
+    pub fn seek(contract: &Contract, traces: &[Trace], port: Port) -> Option<Self> {
+        let alternatives = alternatives(contract);
         let mending = |traces: &[Trace], ports: &[Port], is_enough| {
-            let mends = |terms| traces.iter().all(|trace| trace.meets(terms, ports));
-            let (flags, _) = alternatives.iter().find(|(_, terms)| mends(terms))?;
+            let mends = |contract| traces.iter().all(|trace| trace.meets(contract, ports));
+            let (flags, _) = alternatives.iter().find(|(_, contract)| mends(contract))?;
             (!flags.is_empty()).then(|| Self { flags: flags.join(" "), is_enough })
         };
-        // Half a move is right for no reason worth telling.
+        // Flags that mend only one of a move's two ports do so by chance, and are not suggested.
         let so_far = || (port < Port::MoveHeap).then(|| &Port::ALL[..=port as usize]);
-        let on_protocol = || Vec::from_iter(traces.iter().map(|trace| trace.before_breach(terms)));
+        let on_protocol =
+            || Vec::from_iter(traces.iter().map(|trace| trace.before_breach(contract)));
         mending(traces, &Port::ALL, true).or_else(|| mending(&on_protocol(), so_far()?, false))
     }
 }

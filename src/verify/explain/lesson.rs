@@ -1,10 +1,11 @@
 //! A wrong output in the terms of Nim: the position, the move, and why it will not do.
 
-use super::{Sample, Terms, move_in};
+use super::{Contract, Sample, Trace, move_in};
 use crate::check::Mismatch;
+use crate::design::{LONGEST_LATENCY, Latency};
 use crate::interface::Port;
 use crate::nim::rules::{self, Flaw};
-use crate::nim::{Decision, Kind, Move, Output, Rules, Token, nim_sum};
+use crate::nim::{Decision, Move, Output, Rules, Token, nim_sum};
 
 /// More would bury the message.
 const MOST_HEAPS_SHOWN: usize = 32;
@@ -22,34 +23,27 @@ pub fn port_of(mismatch: &Mismatch) -> Option<Port> {
     Port::named(&mismatch.difference.signal)
 }
 
-/// Why the last of `samples` is wrong, in a line or two.
+/// Why the last clock of `trace` is wrong, in a line or two.
 pub fn lesson(
-    terms: &Terms,
+    contract: &Contract,
     mismatch: &Mismatch,
-    samples: &[Sample],
+    trace: &Trace,
     expected: &Output,
 ) -> Vec<String> {
-    let (Some(port), Some(sample)) = (port_of(mismatch), samples.last()) else { return Vec::new() };
-    let tokens = &mismatch.tokens;
-    let mut lines = wrong_output(terms, tokens, sample, expected, port);
-    let is_meanwhile = |clock| clock + terms.interface.latency >= tokens.len();
-    if !expected.is_quiet() && terms.breaches(tokens).any(is_meanwhile) {
-        lines.push(
-            "a row or separator too many must not spoil the answer that is on its way: ignore it"
-                .into(),
-        );
-    }
-    lines
+    let (Some(port), Some(sample)) = (port_of(mismatch), trace.samples.last()) else {
+        return Vec::new();
+    };
+    wrong_output(contract, &trace.tokens, sample, expected, port)
 }
 
 fn wrong_output(
-    terms: &Terms,
+    contract: &Contract,
     tokens: &[Token],
     sample: &Sample,
     expected: &Output,
     port: Port,
 ) -> Vec<String> {
-    let heaps = terms.answered(tokens);
+    let heaps = contract.answered(tokens);
     let (position, sum) = (listed(&heaps), nim_sum(&heaps));
     let Some(said) = sample[port as usize] else {
         return vec![format!(
@@ -59,7 +53,7 @@ fn wrong_output(
         )];
     };
     match (port, expected.decision, move_in(sample)) {
-        (Port::SumValid | Port::MoveValid, ..) => strobe(terms, tokens, port, said),
+        (Port::SumValid | Port::MoveValid, ..) => vec![strobe(contract, port)],
         (Port::Sum, ..) => vec![format!("the nim-sum of {position} is {sum}, and it says {said}")],
         (Port::DiffKnown, ..) => {
             vec!["diff_known must say whether there was an earlier sum since the last reset".into()]
@@ -71,7 +65,7 @@ fn wrong_output(
         (Port::MoveFound, Some(Decision::NoMove), _) => {
             vec!["every heap is empty, and yet it finds a move".into()]
         }
-        (Port::MoveFound, ..) if rules::is_lost(&heaps, terms.spec.rules()) => {
+        (Port::MoveFound, ..) if rules::is_lost(&heaps, contract.spec.rules()) => {
             vec![format!("from {position} it finds no move, but even a lost game is played on")]
         }
         (Port::MoveFound, ..) => vec![format!("from {position} it finds no move")],
@@ -79,33 +73,25 @@ fn wrong_output(
         (_, Some(Decision::Play(right)), Some(made))
             if matches!(rules::flaw(&heaps, Rules::Normal, right), None | Some(Flaw::Loses)) =>
         {
-            wrong_move(&heaps, terms.spec.rules(), made, right)
+            wrong_move(&heaps, contract.spec.rules(), made, right)
         }
         _ => Vec::new(),
     }
 }
 
-fn strobe(terms: &Terms, tokens: &[Token], port: Port, said: u64) -> Vec<String> {
-    let latency = terms.interface.latency;
-    let separator = match (terms.spec.passes(), port) {
+fn strobe(contract: &Contract, port: Port) -> String {
+    let separator = match (contract.spec.passes(), port) {
         (1, _) => "a separator",
         (_, Port::SumValid) => "the first pass's separator",
         _ => "the second pass's separator",
     };
-    let when = match latency {
-        0 => format!("in the very clock of {separator}"),
-        1 => format!("one clock after {separator}"),
-        _ => format!("{latency} clocks after {separator}"),
+    let when = match contract.latency {
+        Latency::Fixed(0) => format!("in the very clock of {separator}"),
+        Latency::Fixed(1) => format!("one clock after {separator}"),
+        Latency::Fixed(clocks) => format!("{clocks} clocks after {separator}"),
+        Latency::Any => format!("for one clock within {LONGEST_LATENCY} of {separator}"),
     };
-    let mut lines = vec![format!("{} must be high {when}, and in no other", port.name())];
-    if said == 0 && tokens.iter().rev().take(latency).any(|token| token.resets()) {
-        lines.push(
-            "a reset must not cancel the answer to an earlier separator, as an asynchronous reset \
-             of the output registers does"
-                .into(),
-        );
-    }
-    lines
+    format!("{} must be high {when}, and in no other", port.name())
 }
 
 /// What is illegal about a move, if anything is.
@@ -157,27 +143,6 @@ fn wrong_move(heaps: &[u64], rules: Rules, made: Move, right: Move) -> Vec<Strin
     }
 }
 
-/// For a position that is answered rightly on its own: what else `tokens` hold.
-pub fn history(terms: &Terms, tokens: &[Token]) -> Option<String> {
-    let opening = usize::from(terms.spec.needs_reset());
-    let before = tokens.get(opening..tokens.len().saturating_sub(terms.interface.latency))?;
-    let count = |kind| before.iter().filter(|token| token.kind == kind).count();
-    let causes = [
-        (count(Kind::Sep) > terms.spec.passes(), "an earlier position"),
-        (count(Kind::Reset) + count(Kind::ResetWithSep) > 0, "a reset"),
-        (tokens.iter().any(|token| token.kind == Kind::ResetWithRow), "a reset that meets a row"),
-        (count(Kind::Idle) > 0, "an idle clock"),
-        (tokens.iter().any(|it| it.kind != Kind::Row && it.data != 0), "tok_data without tok_row"),
-    ];
-    let causes = Vec::from_iter(causes.iter().filter(|(is_there, _)| *is_there).map(|it| it.1));
-    (!causes.is_empty()).then(|| {
-        format!(
-            "on its own that position is answered rightly: the fault needs {}",
-            causes.join(" and ")
-        )
-    })
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -186,13 +151,16 @@ mod tests {
 
     #[test]
     fn a_move_in_a_heap_that_the_pass_never_sent_is_not_explained() {
-        let terms =
-            Terms::on_protocol(Spec::new(Variant::Boardstore, 3, 2).unwrap(), 0, Moves::First);
+        let contract = Contract::on_protocol(
+            Spec::new(Variant::Boardstore, 3, 2).unwrap(),
+            Latency::Fixed(0),
+            Moves::First,
+        );
         let expected =
             Output { decision: Some(Some(Move { heap: 1, size: 1 }).into()), ..Output::default() };
         let lines = |rows: &[u64]| {
             let tokens = Vec::from_iter(rows.iter().copied().map(Token::row).chain([Token::SEP]));
-            wrong_output(&terms, &tokens, &[Some(0); Port::ALL.len()], &expected, Port::MoveSize)
+            wrong_output(&contract, &tokens, &[Some(0); Port::ALL.len()], &expected, Port::MoveSize)
                 .len()
         };
         assert_eq!([lines(&[]), lines(&[1]), lines(&[1, 0]), lines(&[1, 4])], [0, 0, 0, 2]);

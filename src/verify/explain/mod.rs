@@ -1,51 +1,74 @@
 //! What a module's outputs must be and, where they are not, why. `cosim`, `prove` and `play` share it.
 
 mod advice;
+mod causes;
 mod lesson;
+mod waiting;
 
-pub use advice::{Advice, Trace};
-pub use lesson::{history, illegality, lesson, listed, port_of};
+pub use advice::Advice;
+pub use causes::causes;
+pub use lesson::{illegality, lesson, listed, port_of};
+pub use waiting::with_pauses;
 
-use crate::design::{Design, Moves};
+use crate::design::{Design, Latency, Moves};
 use crate::interface::{Interface, Port};
 use crate::model::{Oracle, Protocol};
-use crate::nim::rules;
-use crate::nim::{Decision, Kind, Move, Output, Token};
+use crate::nim::{Decision, Kind, Move, Output, Token, rules};
 use crate::spec::Spec;
 use std::iter::zip;
+use waiting::Waiting;
 
 /// What the output ports held in one clock; `None` is x or z.
 pub type Sample = [Option<u64>; Port::ALL.len()];
 
-/// All that a module is held to.
-#[derive(Clone)]
-pub struct Terms {
-    pub spec: Spec,
-    pub interface: Interface,
-    pub moves: Moves,
-    pub(super) oracle: Oracle,
+/// One run of a module, with a token and a sample for each clock.
+#[derive(Clone, Default)]
+pub struct Trace {
+    pub tokens: Vec<Token>,
+    pub samples: Vec<Sample>,
+    /// Its registers began with other contents than power-up gives.
+    pub is_scrambled: bool,
 }
 
-impl Terms {
+/// All that a module is held to.
+#[derive(Clone)]
+pub struct Contract {
+    pub spec: Spec,
+    pub interface: Interface,
+    pub latency: Latency,
+    pub moves: Moves,
+    /// For a sender that waits, it gives each answer at once.
+    pub oracle: Oracle,
+}
+
+impl Contract {
     pub fn of(design: &Design) -> Self {
-        let (spec, interface, moves) = (design.spec.clone(), design.interface, design.moves);
+        let contract = Self::on_protocol(design.spec.clone(), design.latency, design.moves);
         // Only a generated core is held to the model off the protocol too.
-        let oracle = match design.is_generated() {
-            true => Oracle::new(&spec),
-            false => Oracle::on_protocol(&spec, interface.latency),
-        };
-        Self { spec, interface, moves, oracle }
+        if design.is_generated() {
+            Self { oracle: Oracle::new(&design.spec), ..contract }
+        } else {
+            contract
+        }
     }
 
     /// With nothing promised between a breach of the protocol and the next reset.
-    pub fn on_protocol(spec: Spec, latency: usize, moves: Moves) -> Self {
-        let interface = Interface { latency, ..spec.interface() };
-        Self { oracle: Oracle::on_protocol(&spec, latency), spec, interface, moves }
+    pub fn on_protocol(spec: Spec, latency: Latency, moves: Moves) -> Self {
+        let oracle = Oracle::on_protocol(&spec, latency.fixed().unwrap_or(0));
+        Self { interface: spec.interface(), spec, latency, moves, oracle }
+    }
+
+    /// The clock whose token the last clock of `tokens` answers.
+    fn separator_of(&self, tokens: &[Token]) -> Option<usize> {
+        match self.latency {
+            Latency::Fixed(clocks) => tokens.len().checked_sub(clocks + 1),
+            Latency::Any => tokens.iter().rposition(|token| token.kind != Kind::Idle),
+        }
     }
 
     /// The position that the last clock of `tokens` answers.
     pub fn answered(&self, tokens: &[Token]) -> Vec<u64> {
-        let before = tokens.iter().rev().skip(self.interface.latency + 1);
+        let before = tokens[..self.separator_of(tokens).unwrap_or(0)].iter().rev();
         let pass = before.take_while(|token| matches!(token.kind, Kind::Row | Kind::Idle));
         let mut heaps = Vec::from_iter(pass.filter(|it| it.kind == Kind::Row).map(|it| it.data));
         heaps.reverse();
@@ -64,17 +87,16 @@ impl Terms {
 
     /// What the outputs must say on each clock, or `None` where anything will do. Where several
     /// moves are right and the module made one of them, that is the one.
-    pub fn expected<'a>(
-        &'a self,
-        tokens: &'a [Token],
-        samples: &'a [Sample],
-    ) -> impl Iterator<Item = Option<Output>> + 'a {
-        let mut oracle = self.oracle.clone();
-        zip(tokens, samples).enumerate().map(move |(clock, (&token, sample))| {
-            let mut expected = oracle.step(token)?;
+    pub fn expected<'a>(&'a self, trace: &'a Trace) -> impl Iterator<Item = Option<Output>> + 'a {
+        let (mut oracle, mut waiting) = (self.oracle.clone(), Waiting::default());
+        zip(&trace.tokens, &trace.samples).enumerate().map(move |(clock, (&token, sample))| {
+            let mut expected = match (oracle.step(token), self.latency) {
+                (at_once, Latency::Any) => waiting.step(token, at_once, sample)?,
+                (due, Latency::Fixed(_)) => due?,
+            };
             if let (Moves::Any, Some(Decision::Play(right))) = (self.moves, &mut expected.decision)
             {
-                let heaps = self.answered(&tokens[..=clock]);
+                let heaps = self.answered(&trace.tokens[..=clock]);
                 let is_right =
                     |&made: &Move| rules::flaw(&heaps, self.spec.rules(), made).is_none();
                 *right = move_in(sample).filter(is_right).unwrap_or(*right);

@@ -2,6 +2,7 @@
 
 use super::kernel::claim::{Cover, Property};
 use super::kernel::properties;
+use crate::design::Latency;
 use crate::interface::Port;
 use crate::spec::Spec;
 use crate::support::template;
@@ -14,7 +15,7 @@ const SUMMARY_CLOCKS: usize = 8;
 
 /// The files that go next to `<name>.v`, each as its name and its text.
 pub fn files(spec: &Spec) -> Vec<(String, String)> {
-    let (name, source) = (spec.name(), properties::source(spec, spec.latency()));
+    let (name, source) = (spec.name(), properties::source(spec, Latency::Fixed(spec.latency())));
     let interface = spec.interface();
     let (decision, pass) = match spec.makes_moves() {
         true => (spec.updates_per_decision(), spec.heaps() + 1),

@@ -4,14 +4,14 @@ use super::kernel::claim::{Cover, Goal, Property};
 use super::kernel::{Method, Module};
 use super::replay::{Refutation, cover, trials};
 use super::search::Search;
-use super::second_opinion;
-use crate::design::{Design, Moves};
+use super::second_opinion::SecondOpinion;
+use crate::design::{Design, Latency, Moves};
 use crate::error::{Error, Result};
 use crate::interface::Port;
 use crate::nim::Token;
 use crate::spec::Spec;
 use crate::tools::simulator::Simulator;
-use crate::verify::explain::{self, Advice, Terms};
+use crate::verify::explain::{self, Advice, Contract};
 use crate::verify::report::{self, Finding, Part, Reach, Report, Verdict};
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -29,7 +29,7 @@ pub struct Findings<'a> {
 pub fn undecided(spec: &Spec, asked: &[Property]) -> Part {
     let finding = |property: &Property| Finding {
         name: property.name(),
-        statement: property.statement(spec.rules()).into(),
+        statement: property.statement(spec.rules(), Latency::Fixed(spec.latency())).into(),
         evidence: [("clocks_searched".into(), 0.into())].into_iter().collect(),
         ..Finding::default()
     };
@@ -108,7 +108,8 @@ impl<'a> Findings<'a> {
             |it: &&Property| property == Property::Recovery && self.search.asked.contains(it);
         let apart_from =
             Vec::from_iter(kernel.excused().iter().filter(is_apart).map(|it| it.name()));
-        let mut statement = property.statement(self.design.spec.rules()).to_owned();
+        let mut statement =
+            property.statement(self.design.spec.rules(), self.design.latency).to_owned();
         if !apart_from.is_empty() {
             statement += &format!(", apart from: {}", apart_from.join(", "));
         }
@@ -122,8 +123,13 @@ impl<'a> Findings<'a> {
         }
     }
 
-    /// `report` has the warnings, and all that is known of a wrapper.
-    pub fn report(&self, mut report: Report, deadline: Instant) -> Report {
+    /// `report` has the warnings, and all that is known of a wrapper. A generated core needs no `opinion`.
+    pub fn report(
+        &self,
+        mut report: Report,
+        opinion: Option<Result<SecondOpinion>>,
+        deadline: Instant,
+    ) -> Report {
         let cover =
             |(cover, &result): (&Cover, _)| report::Cover { name: cover.name().into(), result };
         report.core = Part {
@@ -134,7 +140,7 @@ impl<'a> Findings<'a> {
         report.lemmas = self.search.kernel.lemmas().len();
         report.result = report.parts().map(Part::verdict).max().unwrap_or_default();
         self.explain(&mut report, Instant::now() < deadline);
-        match self.second_opinion() {
+        match opinion.map_or(Ok(None), |opinion| self.confirmed_by(opinion)) {
             Ok(simulator) => {
                 let agreement = simulator.filter(|_| report.result == Verdict::Proved);
                 report
@@ -162,10 +168,10 @@ impl<'a> Findings<'a> {
         report
     }
 
-    /// The simulator that bore out the proved properties, where one is needed.
-    fn second_opinion(&self) -> Result<Option<Simulator>> {
+    /// The simulator that bore out the proved properties, if there are any.
+    fn confirmed_by(&self, opinion: Result<SecondOpinion>) -> Result<Option<Simulator>> {
         let mut proved = self.with_verdict(Verdict::Proved);
-        if self.design.is_generated() || proved.is_empty() {
+        if proved.is_empty() {
             return Ok(None);
         }
         if proved.contains(&Property::Recovery) && self.refutations.is_empty() {
@@ -173,7 +179,7 @@ impl<'a> Findings<'a> {
             let excused = self.search.kernel.excused();
             proved = Property::all(&self.design.spec).filter(|it| !excused.contains(it)).collect();
         }
-        second_opinion::seek(self.design, &proved).map(Some)
+        opinion?.confirm(self.design, &proved).map(Some)
     }
 
     fn explain(&self, report: &mut Report, has_time: bool) {
@@ -240,6 +246,6 @@ impl<'a> Findings<'a> {
     fn advise(&self, port: Port) -> Option<Advice> {
         let mut traces = Vec::from_iter(self.refutations.values().map(|it| it.trace.clone()));
         traces.extend(trials(self.search.kernel.harness())?);
-        Advice::seek(&Terms::of(self.design), &traces, port)
+        Advice::seek(&Contract::of(self.design), &traces, port)
     }
 }

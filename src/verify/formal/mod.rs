@@ -31,7 +31,9 @@ use search::hints::Hint;
 use search::lemmas::{Miner, Vocabulary};
 use search::schedule::Schedule;
 use search::{Search, explore};
+use second_opinion::SecondOpinion;
 use std::collections::{BTreeMap, HashMap};
+use std::thread;
 use std::time::{Duration, Instant};
 
 /// The report to give if time runs out before the search has begun.
@@ -76,34 +78,55 @@ impl Prover {
         progress: &dyn Fn(&str),
     ) -> Result<Report> {
         let (spec, workspace) = (&design.spec, &Workspace::temporary()?);
-        let asked = asked(spec, design.moves, &self.only)?;
         progress("reading the Verilog");
-        let properties = properties::source(spec, design.interface.latency);
-        let (yosys, first) = (self.yosys.clone(), [properties.clone(), Hint::Stream.source(spec)]);
+        let properties = properties::source(spec, design.latency);
+        let (yosys, first) =
+            (self.yosys.clone(), [properties.clone(), Hint::Stream.source(design)]);
         let yosys = Yosys { program: &yosys, workspace };
         let (core, read) = rayon::join(|| yosys.read_core(design), || self.read(&first));
         let ((core, warnings), (), &(ref module, pace)) =
             (core?, read?, &self.modules[&properties]);
-        let mut harness = Harness::new(design, &core, module)?;
+        let harness = Harness::new(design, &core, module)?;
         let abc = Abc { program: &self.abc.clone(), workspace, deadline };
         let mut report = Report { warnings, ..Report::default() };
-        if let Some(bus) = spec.bus() {
-            progress("proving the wrapper");
-            bus::prove(design, bus, &yosys, &abc, &mut report)?;
-        }
+        thread::scope(|scope| {
+            // Beside the search, which takes one core, and may take all the time.
+            let opinion =
+                (!design.is_generated()).then(|| scope.spawn(|| SecondOpinion::seek(design)));
+            if let Some(bus) = spec.bus() {
+                progress("proving the wrapper");
+                bus::prove(design, bus, &yosys, &abc, &mut report)?;
+            }
+            let schedule = Schedule { until: self.until, deadline, pace, latency: 0, progress };
+            let search = self.search(design, &core, harness, abc, schedule)?;
+            progress("checking the result in simulation");
+            let findings = Findings::confirm(search, &core, design, deadline)?;
+            let opinion = opinion.map(|thread| thread.join().expect("no panic"));
+            Ok(findings.report(report, opinion, deadline))
+        })
+    }
+
+    fn search<'a>(
+        &mut self,
+        design: &Design,
+        core: &Module,
+        mut harness: Harness,
+        abc: Abc<'a>,
+        schedule: Schedule,
+    ) -> Result<Search<'a>> {
+        let Schedule { deadline, progress, .. } = schedule;
         // The cheapest refutation comes first, so that even a short time limit finds it.
         let mut runs = match design.is_generated() {
             true => BTreeMap::new(),
-            false => explore::glance(&harness, deadline),
+            false => explore::first_look(&harness, deadline),
         };
-
-        let hints = Vec::from_iter(Hint::fitting(spec, core.state_bits()));
-        self.read(&Vec::from_iter(hints.iter().map(|hint| hint.source(spec))))?;
+        let hints = Vec::from_iter(Hint::fitting(design, core.state_bits()));
+        self.read(&Vec::from_iter(hints.iter().map(|hint| hint.source(design))))?;
         let attach =
-            |hint: Hint| (hint, hint.attach(&self.modules[&hint.source(spec)].0, &mut harness));
+            |hint: Hint| (hint, hint.attach(&self.modules[&hint.source(design)].0, &mut harness));
         let hints = hints.into_iter().map(attach).collect();
         progress("simulating");
-        let vocabulary = Vocabulary::new(&core, &harness, hints);
+        let vocabulary = Vocabulary::new(core, &harness, hints);
         let explored = explore::explore(&harness, &vocabulary.probes(&harness), deadline);
         runs.extend(explored.runs);
 
@@ -112,11 +135,9 @@ impl Prover {
             // `recovery` then speaks of `legal` and `wins` in its place.
             kernel.excuse([Property::Move]);
         }
-        let mut search = Search::new(kernel, asked, runs);
-        let schedule = Schedule { until: self.until, deadline, pace, progress };
-        schedule.run(&mut search, Miner::new(&vocabulary, &explored.samples))?;
-        progress("checking the result in simulation");
-        Ok(Findings::confirm(search, &core, design, deadline)?.report(report, deadline))
+        let mut search = Search::new(kernel, asked(&design.spec, design.moves, &self.only)?, runs);
+        let schedule = Schedule { latency: explored.latency, ..schedule };
+        schedule.run(&mut search, Miner::new(&vocabulary, &explored.samples)).map(|()| search)
     }
 
     /// Adds `sources` to the modules, side by side.

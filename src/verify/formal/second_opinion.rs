@@ -12,8 +12,7 @@ use crate::nim::Token;
 use crate::nim::rules::{self, Flaw};
 use crate::tools::simulator::Simulator;
 use crate::verify::cosim::{Bench, bus};
-use crate::verify::explain::{Sample, Terms, move_in};
-use rayon::prelude::*;
+use crate::verify::explain::{Contract, Trace, move_in};
 use std::iter::zip;
 
 /// Tokens times bits of board, for each stream: some tenths of a second in Icarus.
@@ -21,36 +20,55 @@ const WORK: usize = 1 << 18;
 const MOST_TOKENS: usize = 8192;
 const BUS_STEPS: u64 = 1000;
 
-/// An error unless the module's own text has the `proved` properties in a simulator too.
-/// Returns the simulator.
-pub fn seek(design: &Design, proved: &[Property]) -> Result<Simulator> {
-    if let Some(bus) = design.spec.bus() {
-        let (simulator, verdict) = in_either(|it| bus::explore(design, bus, it, BUS_STEPS, 1))?;
-        let Err(bus::Failed { cause, .. }) = verdict else { return Ok(simulator) };
-        return Err(disagreement(design, simulator, vec![cause], ""));
-    }
-    let (simulator, bench) = in_either(|simulator| Bench::build(design, simulator))?;
-    let judge = Judge { terms: Terms { moves: Moves::First, ..Terms::of(design) }, proved };
-    // Only `recovery` speaks of a stream that has left the protocol.
-    let may_stray = [false, proved.contains(&Property::Recovery)];
-    let play = |(number, may_stray): (usize, bool)| {
-        let tokens = stream(design, number as u64, may_stray);
-        // The module's own assertions may end a run that leaves the protocol.
-        let samples =
-            if may_stray { bench.simulate_until_stopped(&tokens) } else { bench.simulate(&tokens) };
-        Ok(judge.mismatch(&tokens, &samples?))
-    };
-    let found: Vec<_> = may_stray.into_par_iter().enumerate().map(play).collect::<Result<_>>()?;
-    let Some(found) = found.into_iter().flatten().next() else { return Ok(simulator) };
-    let found = shrink(found, |tokens| judge.mismatch(tokens, &bench.simulate(tokens).ok()?));
+/// What a simulator made of the module's own text.
+pub enum SecondOpinion<'a> {
+    /// Two runs from power-up, of which only the second leaves the protocol.
+    OfCore { bench: Bench<'a>, runs: [Trace; 2] },
+    /// A wrapper's testbench judges it, and says what is wrong.
+    OfWrapper { simulator: Simulator, fault: Option<String> },
+}
 
-    let port = Port::named(&found.difference.signal).map_or("", |port| design.own_port(port).name);
-    let name = format!("{simulator:?}").to_lowercase();
-    let lines = vec![
-        format!("on clock {}, {}", found.clock(), found.difference),
-        format!("replay it with cosim --simulator {name} {}", found.tokens_flag()),
-    ];
-    Err(disagreement(design, simulator, lines, port))
+impl<'a> SecondOpinion<'a> {
+    pub fn seek(design: &'a Design) -> Result<Self> {
+        if let Some(bus) = design.spec.bus() {
+            let (simulator, outcome) = in_either(|it| bus::explore(design, bus, it, BUS_STEPS, 1))?;
+            return Ok(Self::OfWrapper { simulator, fault: outcome.err().map(|it| it.cause) });
+        }
+        let (_, bench) = in_either(|simulator| Bench::build(design, simulator))?;
+        let kept = bench.simulate(&stream(design, false))?;
+        // The module's own assertions may end a run that leaves the protocol.
+        let strayed = bench.simulate_until_stopped(&stream(design, true))?;
+        Ok(Self::OfCore { bench, runs: [kept, strayed] })
+    }
+
+    /// An error unless the module had the `proved` properties in this simulator too.
+    pub fn confirm(self, design: &Design, proved: &[Property]) -> Result<Simulator> {
+        let (bench, runs) = match self {
+            Self::OfWrapper { simulator, fault: None } => return Ok(simulator),
+            Self::OfWrapper { simulator, fault: Some(fault) } => {
+                return Err(disagreement(design, simulator, vec![fault], ""));
+            }
+            Self::OfCore { bench, runs } => (bench, runs),
+        };
+        let judge =
+            Judge { contract: Contract { moves: Moves::First, ..Contract::of(design) }, proved };
+        // Only `recovery` speaks of a stream that has left the protocol.
+        let runs = if proved.contains(&Property::Recovery) { &runs[..] } else { &runs[..1] };
+        let simulator = bench.simulator();
+        let Some(found) = runs.iter().find_map(|run| judge.mismatch(run)) else {
+            return Ok(simulator);
+        };
+        let found = shrink(found, |tokens| judge.mismatch(&bench.simulate(tokens).ok()?));
+
+        let port =
+            Port::named(&found.difference.signal).map_or("", |port| design.own_port(port).name);
+        let name = format!("{simulator:?}").to_lowercase();
+        let lines = vec![
+            format!("on clock {}, {}", found.clock(), found.difference),
+            format!("replay it with cosim --simulator {name} {}", found.tokens_flag()),
+        ];
+        Err(disagreement(design, simulator, lines, port))
+    }
 }
 
 /// Icarus if it can, since it has `x` and obeys sensitivity lists.
@@ -71,9 +89,9 @@ fn in_either<T>(work: impl Fn(Simulator) -> Result<T>) -> Result<(Simulator, T)>
     outcome
 }
 
-fn stream(design: &Design, number: u64, may_stray: bool) -> Vec<Token> {
-    let spec = &design.spec;
-    let decision = Stream::tokens_per_decision(spec) + design.interface.latency;
+fn stream(design: &Design, may_stray: bool) -> Vec<Token> {
+    let (spec, number) = (&design.spec, u64::from(may_stray));
+    let decision = Stream::tokens_per_decision(spec) + design.latency.longest();
     let length = (WORK / (spec.bits() * spec.heaps())).min(MOST_TOKENS).max(3 * decision);
     let mut protocol = Protocol::new(spec);
     let kept = |token: Token| {
@@ -93,18 +111,18 @@ fn stream(design: &Design, number: u64, may_stray: bool) -> Vec<Token> {
 }
 
 struct Judge<'a> {
-    terms: Terms,
+    contract: Contract,
     proved: &'a [Property],
 }
 
 impl Judge<'_> {
     /// The first clock on which a proved property fails.
-    fn mismatch(&self, tokens: &[Token], samples: &[Sample]) -> Option<Mismatch> {
-        let mut clocks = zip(samples, self.terms.expected(tokens, samples)).enumerate();
+    fn mismatch(&self, trace: &Trace) -> Option<Mismatch> {
+        let mut clocks = zip(&trace.samples, self.contract.expected(trace)).enumerate();
         clocks.find_map(|(clock, (sample, expected))| {
-            let (tokens, read) = (&tokens[..=clock], |port: Port| sample[port as usize]);
+            let (tokens, read) = (&trace.tokens[..=clock], |port: Port| sample[port as usize]);
             let flaw = || {
-                let (heaps, rules) = (self.terms.answered(tokens), self.terms.spec.rules());
+                let (heaps, rules) = (self.contract.answered(tokens), self.contract.spec.rules());
                 move_in(sample).map(|made| rules::flaw(&heaps, rules, made))
             };
             let mut claimed = self.proved.iter().filter(|&&property| {
@@ -113,7 +131,7 @@ impl Judge<'_> {
             });
             claimed.find_map(|&property| {
                 let difference =
-                    self.terms.interface.first_difference(property.ports(), &expected?, read)?;
+                    self.contract.interface.first_difference(property.ports(), &expected?, read)?;
                 let is_another_right_move = match property {
                     Property::Legal => matches!(flaw(), Some(None | Some(Flaw::Loses))),
                     Property::Wins => flaw().is_some_and(|flaw| flaw != Some(Flaw::Loses)),

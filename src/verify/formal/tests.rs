@@ -31,7 +31,7 @@ fn prove_tampered(design: &Design, source: Source, old: &str, new: &str) -> Resu
 fn properties_that_check_nothing_are_vacuous() {
     let spec = Spec::new(Variant::Boardstore, 2, 2).unwrap();
     let design = Design::generated(&Core::new(&spec).check().unwrap());
-    let source = properties::source(&spec, 0);
+    let source = properties::source(&spec, design.latency);
     let report =
         prove_tampered(&design, source, "sep_allowed = rows == N", "sep_allowed = rows == N + 1")
             .unwrap();
@@ -58,7 +58,8 @@ fn a_cover_that_shows_another_case_is_caught_by_the_model() {
         ("empty_board", "decides && !move_found", "decides && move_found"),
         ("recovery", "= recovering && (MOVES", "= !recovering && (MOVES"),
     ] {
-        let error = prove_tampered(&design, properties::source(&spec, 0), right, wrong).err();
+        let error =
+            prove_tampered(&design, properties::source(&spec, design.latency), right, wrong).err();
         assert!(error.expect(cover).to_string().starts_with(&format!("the cover {cover} ")));
     }
 }
@@ -72,7 +73,7 @@ fn a_false_hint_proves_nothing() {
     let design = Design::printed(&spec, BOARDSTORE.replace("sum = acc", needle));
     // Inductive but false at the start, and true at the start but not inductive.
     for lie in ["1'b0,", "rows != N,"] {
-        let report = prove_tampered(&design, Hint::Stream.source(&spec), "big_heaps != 3,", lie);
+        let report = prove_tampered(&design, Hint::Stream.source(&design), "big_heaps != 3,", lie);
         assert_eq!(report.unwrap().result, Verdict::Refuted, "{lie}");
     }
 }

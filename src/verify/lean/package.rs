@@ -90,7 +90,7 @@ impl Package {
             "rules": spec.rules(),
             "bits": spec.bits(),
             "heaps": spec.heaps(),
-            "latency": design.interface.latency,
+            "latency": design.latency.longest(),
             "ready": !spec.needs_reset(),
             "settings": settings.join(", "),
             "moves": spec.makes_moves(),

@@ -30,7 +30,7 @@ pub fn source(design: &Design, bus: Bus) -> Source {
             (properties!("position", "registers", "axi_lite"), "nim_axi_lite_properties")
         }
     };
-    let (spec, latency) = (&design.spec, design.interface.latency);
+    let (spec, latency) = (&design.spec, design.latency.longest());
     let mut parameters = vec![("B", spec.bits()), ("N", spec.heaps()), ("LATENCY", latency)];
     for register in registers::ALL.iter().filter(|_| bus.has_registers()) {
         parameters.push((register.name, register.word()));

@@ -1,5 +1,6 @@
 //! The properties and covers of `sim/formal/properties.v`, by name.
 
+use crate::design::Latency;
 use crate::interface::Port;
 use crate::nim::Rules;
 use crate::spec::Spec;
@@ -59,9 +60,8 @@ impl Property {
         }
     }
 
-    pub fn statement(self, rules: Rules) -> &'static str {
+    pub fn statement(self, rules: Rules, latency: Latency) -> &'static str {
         match (self, rules) {
-            (Self::Strobes, _) => "the strobes come exactly when they should",
             (Self::Sum, _) => "sum is the nim-sum of the pass",
             (Self::Diff, _) => "diff is its XOR with the sum before it",
             (Self::Found, _) => "there is no move exactly when every heap is empty",
@@ -69,6 +69,13 @@ impl Property {
             (Self::Legal, _) => "the move makes an existing heap smaller",
             (Self::Wins, Rules::Normal) => "the move leaves nim-sum zero whenever it was not zero",
             (Self::Wins, Rules::Misere) => "the move leaves a lost position whenever it can",
+            (Self::Recovery, _) if latency.fixed() > Some(0) => {
+                "a reset recovers from any register contents, and a stray token spoils no earlier answer"
+            }
+            (Self::Strobes, _) if latency == Latency::Any => {
+                "each strobe comes once, within 64 clocks"
+            }
+            (Self::Strobes, _) => "the strobes come exactly when they should",
             (Self::Recovery, _) => "a reset recovers from any register contents",
         }
     }

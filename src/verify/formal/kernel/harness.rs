@@ -3,7 +3,7 @@
 use super::aig::{Aig, Lit};
 use super::claim::{Goal, Property};
 use super::module::{Buses, Instance, Module};
-use crate::design::Design;
+use crate::design::{Design, Latency};
 use crate::error::{Error, Result};
 use crate::interface::{Interface, Port};
 use crate::spec::Spec;
@@ -25,6 +25,7 @@ pub struct Choices {
 pub struct Harness {
     pub spec: Spec,
     pub interface: Interface,
+    pub latency: Latency,
     pub aig: Aig,
     /// The core's ports and the wires of `nim_properties`.
     pub buses: Buses,
@@ -87,7 +88,7 @@ impl Harness {
 
         let goals = Goal::all(&spec).map(|goal| (goal, signal(&mut aig, &buses, goal))).collect();
         let choices = Choices { flags, data, guess, watched, scrambled, unknowns };
-        Ok(Self { spec, interface, aig, buses, core, choices, goals })
+        Ok(Self { spec, interface, latency: design.latency, aig, buses, core, choices, goals })
     }
 
     /// The signal that is high when a property fails, or a cover's case arises.

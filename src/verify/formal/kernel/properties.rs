@@ -1,6 +1,7 @@
 //! The module that states the properties, and its parameters for a core.
 
 use super::yosys::Source;
+use crate::design::Latency;
 use crate::nim::Rules;
 use crate::spec::Spec;
 
@@ -8,12 +9,13 @@ const TEXT: &str = include_str!("../../../../sim/formal/properties.v");
 
 /// The inner wires that the hints read.
 const EXPOSED: &str = "in_step replaying rows nim_sum has_last last_sum target has_winner \
-    winner_heap winner has_stones first_heap first big_heaps watched_size";
+    winner_heap winner has_stones first_heap first big_heaps watched_size \
+    waiting waited muted ends_pass";
 
 /// Beyond this the first pass is not kept, and a second one need only have the same sum.
 const MOST_RECALLED_HEAPS: usize = 1024;
 
-pub fn source(spec: &Spec, latency: usize) -> Source {
+pub fn source(spec: &Spec, latency: Latency) -> Source {
     let replay = spec.passes() == 2;
     let parameters = vec![
         ("B", spec.bits()),
@@ -22,7 +24,8 @@ pub fn source(spec: &Spec, latency: usize) -> Source {
         ("DIFFS", spec.interface().has_diff.into()),
         ("REPLAY", replay.into()),
         ("MISERE", (spec.rules() == Rules::Misere).into()),
-        ("LATENCY", latency),
+        ("LATENCY", latency.fixed().unwrap_or(0)),
+        ("WAITS", (latency == Latency::Any).into()),
         ("UNRESET", spec.needs_reset().into()),
         ("RECALL", (replay && spec.heaps() <= MOST_RECALLED_HEAPS).into()),
     ];

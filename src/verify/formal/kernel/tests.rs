@@ -106,7 +106,7 @@ fn every_core_and_its_properties_are_plain_and_read_as_yosys_reads_them() {
             let design = Design::generated(&Core::new(&spec).check().unwrap());
             check(yosys.elaborate(&design).unwrap(), &spec.name());
             if !spec.is_certified() && !spec.style().is_network() {
-                let source = properties::source(&spec, spec.latency());
+                let source = properties::source(&spec, design.latency);
                 check(source.elaborate(yosys.workspace).unwrap(), source.module);
             }
         }

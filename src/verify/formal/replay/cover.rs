@@ -1,10 +1,10 @@
 //! A cover is reached when the model, too, sees its case at the end of the run.
 
 use super::Run;
-use super::observation::Observation;
-use crate::design::Moves;
+use super::observation::{Observation, contract};
+use crate::design::{Latency, Moves};
 use crate::model::Protocol;
-use crate::nim::{Decision, Kind, nim_sum};
+use crate::nim::{Decision, nim_sum};
 use crate::verify::formal::kernel::Harness;
 use crate::verify::formal::kernel::claim::Cover;
 
@@ -24,15 +24,15 @@ pub fn is_confirmed(cover: Cover, run: &Run, harness: &Harness) -> Option<bool> 
 
 /// The nim-sum of the position that the last clock answers.
 fn last_sum(run: &Run, harness: &Harness) -> u64 {
-    let answered = run.tokens.iter().rev().skip(harness.interface.latency);
-    let rows = answered.filter(|token| token.kind == Kind::Row).take(harness.spec.heaps());
-    nim_sum(&Vec::from_iter(rows.map(|row| row.data)))
+    nim_sum(&contract(harness, Moves::First).answered(&run.tokens))
 }
 
 /// Whether the core had something to recover from.
 fn was_upset(run: &Run, harness: &Harness) -> bool {
     let mut protocol = Protocol::new(&harness.spec);
-    run.start.contains(&harness.choices.scrambled)
+    // A sender that waits can also leave the protocol by a token that is merely early.
+    harness.latency == Latency::Any
+        || run.start.contains(&harness.choices.scrambled)
         || run.tokens.iter().any(|&token| {
             protocol.step(token);
             protocol.breach().is_some()

@@ -4,19 +4,19 @@ use super::Run;
 use crate::design::Moves;
 use crate::interface::{Difference, Interface, Port};
 use crate::nim::Output;
-use crate::verify::explain::{Sample, Terms};
+use crate::verify::explain::{Contract, Trace};
 use crate::verify::formal::kernel::Harness;
 use std::ops::ControlFlow;
 
 pub struct Observation {
     interface: Interface,
-    pub samples: Vec<Sample>,
+    pub trace: Trace,
     /// On the last clock; `None` off the protocol.
     pub expected: Option<Output>,
 }
 
-pub fn terms(harness: &Harness, moves: Moves) -> Terms {
-    Terms::on_protocol(harness.spec.clone(), harness.interface.latency, moves)
+pub fn contract(harness: &Harness, moves: Moves) -> Contract {
+    Contract::on_protocol(harness.spec.clone(), harness.latency, moves)
 }
 
 impl Observation {
@@ -27,12 +27,17 @@ impl Observation {
             samples.push(Port::ALL.map(read));
             ControlFlow::Continue(())
         });
-        let expected = terms(harness, moves).expected(&run.tokens, &samples).last().flatten();
-        Self { interface: harness.interface, samples, expected }
+        let trace = Trace {
+            tokens: run.tokens.clone(),
+            samples,
+            is_scrambled: run.start.contains(&harness.choices.scrambled),
+        };
+        let expected = contract(harness, moves).expected(&trace).last().flatten();
+        Self { interface: harness.interface, trace, expected }
     }
 
     pub fn last(&self, port: Port) -> Option<u64> {
-        self.samples.last()?[port as usize]
+        self.trace.samples.last()?[port as usize]
     }
 
     /// What the core strobed on the last clock.

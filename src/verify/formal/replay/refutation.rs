@@ -1,6 +1,6 @@
 //! A failing run as the user sees it: cut short, and confirmed by the Rust model.
 
-use super::observation::{Observation, terms};
+use super::observation::{Observation, contract};
 use super::smaller::with_fewer_stones;
 use super::{FirstContents, Run};
 use crate::check::{Mismatch, shrink};
@@ -12,7 +12,6 @@ use crate::verify::cosim;
 use crate::verify::explain::{self, Trace};
 use crate::verify::formal::kernel::claim::{Goal, Property};
 use crate::verify::formal::kernel::{Harness, Module};
-use std::iter::repeat_n;
 use std::time::Instant;
 
 /// Gate evaluations for each way of making a run plainer: a fraction of a second.
@@ -50,23 +49,12 @@ impl Failing<'_> {
     /// The properties are aimed at the last clock's position and move.
     fn with_tokens(&self, tokens: &[Token]) -> Option<Mismatch> {
         let Self { run, property, harness, moves } = self;
-        let guess = nim_sum(&terms(harness, *moves).answered(tokens));
+        let guess = nim_sum(&contract(harness, *moves).answered(tokens));
         let watched = self.observe(tokens).last(Port::MoveHeap)?;
         let start = harness.choices.aimed(&run.start, guess, watched);
         let run = Run { tokens: tokens.to_vec(), start, later: run.later.clone() };
         let tokens = run.until(harness, harness.goals()[&Goal::Break(*property)])?.tokens;
         Some(Mismatch::new(&tokens, self.observe(&tokens).difference(property.ports())?))
-    }
-
-    fn answers_rightly(&self, position: &[u64]) -> bool {
-        let Harness { spec, interface, .. } = self.harness;
-        let tokens = spec.opening().into_iter().chain(spec.tokens_for(position));
-        let mut tokens = Vec::from_iter(tokens);
-        if self.property == Property::Sum {
-            tokens.truncate(tokens.len() - (spec.passes() - 1) * (position.len() + 1));
-        }
-        tokens.extend(repeat_n(Token::IDLE, interface.latency));
-        self.observe(&tokens).difference(self.property.ports()).is_none()
     }
 }
 
@@ -88,7 +76,7 @@ impl Refutation {
         let is_of_any_move = matches!(property, Property::Legal | Property::Wins);
         let moves = if is_of_any_move { Moves::Any } else { design.moves };
         let failing = Failing { run, property, harness, moves };
-        let (run, terms) = (&failing.run, terms(harness, moves));
+        let (run, contract) = (&failing.run, contract(harness, moves));
 
         let seen = failing.observe(&run.tokens);
         let difference = match (seen.expected, seen.difference(property.ports())) {
@@ -112,23 +100,19 @@ impl Refutation {
         let (tokens, seen) = (&mismatch.tokens, failing.observe(&mismatch.tokens));
         let is_replayable = !run.needs_more_than_tokens(harness);
         let expected = seen.expected.unwrap_or_default();
-        let position = (!expected.is_quiet()).then(|| terms.answered(tokens));
-        let mut lesson = explain::lesson(&terms, &mismatch, &seen.samples, &expected);
-        let is_of_one_position = !matches!(property, Property::Strobes | Property::Diff);
-        if let Some(position) = position.as_ref().filter(|_| is_replayable && is_of_one_position) {
-            lesson.extend(
-                explain::history(&terms, tokens).filter(|_| failing.answers_rightly(position)),
-            );
-        }
-        let is_scrambled = run.start.contains(&harness.choices.scrambled);
+        let position = (!expected.is_quiet()).then(|| contract.answered(tokens));
+        let mut lesson = explain::lesson(&contract, &mismatch, &seen.trace, &expected);
+        lesson.extend(explain::causes(&contract, tokens, |tokens| {
+            failing.with_tokens(tokens).is_some()
+        }));
         Ok(Some(Self {
             expected,
             actual: seen.actual(),
             position,
             lesson,
             start: (!is_replayable).then(|| FirstContents::of(run, harness, core)),
-            vcd: cosim::vcd(design, tokens, &seen.samples),
-            trace: Trace { tokens: tokens.clone(), samples: seen.samples, is_scrambled },
+            vcd: cosim::vcd(design, &seen.trace),
+            trace: seen.trace,
             mismatch,
         }))
     }

@@ -2,9 +2,10 @@
 
 use super::Simulation;
 use crate::check::Stream;
+use crate::design::LONGEST_LATENCY;
 use crate::interface::Port;
 use crate::nim::Token;
-use crate::verify::explain::Trace;
+use crate::verify::explain::{Trace, with_pauses};
 use crate::verify::formal::kernel::Harness;
 use std::iter::zip;
 
@@ -12,17 +13,19 @@ const LANES: u64 = 64;
 /// Gate evaluations: about a second.
 const MOST_WORK: usize = 400_000_000;
 
-/// Every other one begins with a reset. `None` for a core so large that they would take long.
+/// Half of them begin with a reset, and half pause after each separator.
+/// `None` for a core so large that they would take long.
 pub fn trials(harness: &Harness) -> Option<Vec<Trace>> {
     let spec = &harness.spec;
-    let clocks = 3 * spec.passes() * (Stream::rows_per_board(spec) + 1) + 64;
+    let clocks = 3 * (Stream::tokens_per_decision(spec) + LONGEST_LATENCY) + LONGEST_LATENCY;
     if clocks * harness.aig.size() > MOST_WORK {
         return None;
     }
     let trace = |lane| {
         let reset = (lane % 2 == 0).then_some(Token::RESET);
-        let tokens = reset.into_iter().chain(Stream::new(spec, 1, lane)).take(clocks).collect();
-        Trace { tokens, samples: Vec::new(), is_scrambled: false }
+        let pause = if lane % 4 < 2 { 0 } else { LONGEST_LATENCY };
+        let tokens = with_pauses(reset.into_iter().chain(Stream::new(spec, 1, lane)), pause);
+        Trace { tokens: tokens.take(clocks).collect(), ..Trace::default() }
     };
     let mut traces = Vec::from_iter((0..LANES).map(trace));
     let (mut simulation, mut junk) = (Simulation::new(&harness.aig), fastrand::Rng::with_seed(0));

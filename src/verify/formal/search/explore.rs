@@ -5,7 +5,7 @@ use crate::check::Stream;
 use crate::interface::Port;
 use crate::model::Oracle;
 use crate::nim::{Decision, Token};
-use crate::spec::Spec;
+use crate::verify::explain::with_pauses;
 use crate::verify::formal::kernel::claim::Goal;
 use crate::verify::formal::kernel::{Harness, Lit};
 use crate::verify::formal::replay::{Run, Simulation, Start};
@@ -27,6 +27,8 @@ pub struct Exploration {
     /// The shortest run that was seen to raise each goal.
     pub runs: BTreeMap<Goal, Run>,
     pub samples: Samples,
+    /// The most clocks from a separator to its answer.
+    pub latency: usize,
 }
 
 /// Where a goal was raised: enough to draw the same stream again.
@@ -37,11 +39,12 @@ struct Hit {
 }
 
 /// Stream number `seed`, with the constants under which its first or second move is checked.
-fn draw(spec: &Spec, seed: u64) -> (Start, impl Iterator<Item = Token> + use<>) {
+fn draw(harness: &Harness, seed: u64) -> (Start, impl Iterator<Item = Token> + use<>) {
+    let spec = &harness.spec;
     let mut start = Start { guess: 0, watched: 0, scrambled: seed % 8 == 7, junk: seed };
     let mut oracle = Oracle::on_protocol(spec, 0);
     let outputs =
-        Stream::new(spec, 0, seed).take(clocks(spec)).filter_map(|token| oracle.step(token));
+        Stream::new(spec, 0, seed).take(clocks(harness)).filter_map(|token| oracle.step(token));
     let mut decisions_left = if seed % 4 == 2 { 2 } else { 1 };
     for output in outputs {
         start.guess = output.sum.unwrap_or(start.guess);
@@ -54,17 +57,22 @@ fn draw(spec: &Spec, seed: u64) -> (Start, impl Iterator<Item = Token> + use<>) 
         }
     }
     let reset = (start.scrambled && !spec.needs_reset()).then_some(Token::RESET);
-    (start, reset.into_iter().chain(Stream::new(spec, 0, seed)))
+    (
+        start,
+        with_pauses(reset.into_iter().chain(Stream::new(spec, 0, seed)), harness.latency.pause()),
+    )
 }
 
 /// Enough for two decisions, and for several on a small board.
-fn clocks(spec: &Spec) -> usize {
-    2 * spec.passes() * (Stream::rows_per_board(spec) + 1) + 48
+fn clocks(Harness { spec, latency, .. }: &Harness) -> usize {
+    2 * (Stream::tokens_per_decision(spec) + spec.passes() * latency.pause())
+        + latency.longest()
+        + 48
 }
 
 /// A first look for faults, which needs no hints and takes a moment.
-pub fn glance(harness: &Harness, deadline: Instant) -> BTreeMap<Goal, Run> {
-    match clocks(&harness.spec) * harness.aig.size() {
+pub fn first_look(harness: &Harness, deadline: Instant) -> BTreeMap<Goal, Run> {
+    match clocks(harness) * harness.aig.size() {
         ..WORK => play(harness, &[], 1, deadline).runs,
         _ => BTreeMap::new(),
     }
@@ -76,18 +84,19 @@ pub fn explore(harness: &Harness, probes: &[Lit], deadline: Instant) -> Explorat
 }
 
 fn play(harness: &Harness, probes: &[Lit], most_batches: usize, deadline: Instant) -> Exploration {
-    let clocks = clocks(&harness.spec) + harness.interface.latency;
+    let clocks = clocks(harness);
     let batches = (WORK / (clocks * harness.aig.size())).clamp(1, most_batches);
     let stride =
         (batches * clocks).div_ceil((SAMPLE_WORDS / probes.len().max(1)).clamp(1, MOST_SAMPLES));
 
+    let mut latency = harness.latency.fixed().unwrap_or(0);
     let mut columns = vec![Vec::new(); probes.len()];
     let mut hits: Vec<Option<Hit>> = vec![None; harness.goals().len()];
     for batch in 0..batches {
         let seed = |lane| (batch * LANES + lane) as u64;
         let (starts, mut streams): (Vec<_>, Vec<_>) =
-            (0..LANES).map(|lane| draw(&harness.spec, seed(lane))).unzip();
-        let mut simulation = Simulation::new(&harness.aig);
+            (0..LANES).map(|lane| draw(harness, seed(lane))).unzip();
+        let (mut simulation, mut last_separator) = (Simulation::new(&harness.aig), 0);
         for (lane, start) in starts.iter().enumerate() {
             for input in harness.choices.start_inputs(start) {
                 simulation.set(input, simulation.get(input) | 1 << lane);
@@ -98,8 +107,19 @@ fn play(harness: &Harness, probes: &[Lit], most_batches: usize, deadline: Instan
             harness.choices.present(&tokens, &mut simulation);
             simulation.step();
 
-            // A separator sees a full board, which a stride could miss every time.
-            if clock % stride == 0 || simulation.get(harness.bit(Port::Sep.name())) != 0 {
+            let waiting =
+                simulation.get(harness.bit("waiting")) & simulation.get(harness.bit("in_step"));
+            let waited = |lane| simulation.number_in(lane, &harness.buses["waited"]) as usize;
+            latency = (0..u64::BITS)
+                .filter(|lane| waiting >> lane & 1 == 1)
+                .map(waited)
+                .fold(latency, usize::max);
+
+            // A stride could miss every full board, and the clocks in which its answer is worked out.
+            if simulation.get(harness.bit(Port::Sep.name())) != 0 {
+                last_separator = clock;
+            }
+            if clock % stride == 0 || clock <= last_separator + latency {
                 for (column, &probe) in columns.iter_mut().zip(probes) {
                     column.push(simulation.get(probe));
                 }
@@ -121,7 +141,7 @@ fn play(harness: &Harness, probes: &[Lit], most_batches: usize, deadline: Instan
     }
 
     let redraw = |Hit { clock, seed }| {
-        let (start, stream) = draw(&harness.spec, seed);
+        let (start, stream) = draw(harness, seed);
         Run {
             start: harness.choices.start_inputs(&start),
             tokens: stream.take(clock + 1).collect(),
@@ -130,6 +150,7 @@ fn play(harness: &Harness, probes: &[Lit], most_batches: usize, deadline: Instan
     };
     let goals = harness.goals().keys().zip(hits);
     Exploration {
+        latency,
         runs: goals.filter_map(|(&goal, hit)| Some((goal, redraw(hit?)))).collect(),
         samples: probes.iter().copied().zip(columns).collect(),
     }

@@ -1,5 +1,6 @@
 //! The modules of `sim/formal/hints`, whose README explains them, and their place in a harness.
 
+use crate::design::{Design, Latency};
 use crate::spec::Spec;
 use crate::verify::formal::kernel::{Harness, Lit, Module, Source};
 
@@ -15,6 +16,7 @@ pub enum Hint {
     Witness,
     Board,
     ShiftedBoard,
+    Timer,
 }
 
 /// Values that registers may equal while a condition is high.
@@ -31,12 +33,13 @@ pub struct Suggestions {
 
 /// The clocks by which the core's registers may trail the tokens.
 pub fn lag(harness: &Harness) -> usize {
-    harness.interface.latency.min(LONGEST_LAG)
+    harness.latency.fixed().unwrap_or(0).min(LONGEST_LAG)
 }
 
 impl Hint {
     /// The hints that a core has flip-flops enough for.
-    pub fn fitting(spec: &Spec, state_bits: usize) -> impl Iterator<Item = Self> {
+    pub fn fitting(design: &Design, state_bits: usize) -> impl Iterator<Item = Self> {
+        let spec = &design.spec;
         let (b, n) = (spec.bits(), spec.heaps());
         let has_board = spec.makes_moves() && state_bits >= n * b;
         let hints = [
@@ -44,29 +47,34 @@ impl Hint {
             (Self::Witness, spec.makes_moves() && (has_board || state_bits >= b * (b + 1) / 2)),
             (Self::Board, has_board),
             (Self::ShiftedBoard, has_board && n <= MOST_SHIFTED_HEAPS),
+            (Self::Timer, design.latency.longest() > LONGEST_LAG),
         ];
         hints.into_iter().filter_map(|(hint, fits)| fits.then_some(hint))
     }
 
-    pub fn source(self, spec: &Spec) -> Source {
+    pub fn source(self, Design { spec, latency, .. }: &Design) -> Source {
         let board = include_str!("../../../../sim/formal/hints/board.v");
-        let (text, setting) = match self {
+        let waits = ("WAITS", (*latency == Latency::Any).into());
+        let (text, settings) = match self {
             Self::Stream => (
                 include_str!("../../../../sim/formal/hints/stream.v"),
-                Some(("REPLAY", spec.passes() - 1)),
+                vec![("REPLAY", spec.passes() - 1), waits],
             ),
-            Self::Witness => (include_str!("../../../../sim/formal/hints/witness.v"), None),
-            Self::Board => (board, None),
-            Self::ShiftedBoard => (board, Some(("SHIFTED", 1))),
+            Self::Witness => (include_str!("../../../../sim/formal/hints/witness.v"), vec![]),
+            Self::Board => (board, vec![]),
+            Self::ShiftedBoard => (board, vec![("SHIFTED", 1)]),
+            Self::Timer => (
+                include_str!("../../../../sim/formal/hints/timer.v"),
+                vec![("LATENCY", latency.longest()), waits],
+            ),
         };
-        let parameters =
-            [("B", spec.bits()), ("N", spec.heaps())].into_iter().chain(setting).collect();
+        let parameters = [vec![("B", spec.bits()), ("N", spec.heaps())], settings].concat();
         Source { text, module: "nim_hint", parameters, exposed: "" }
     }
 
     fn copies(self, spec: &Spec) -> usize {
         match self {
-            Self::Stream => 1,
+            Self::Stream | Self::Timer => 1,
             Self::Witness => spec.bits(),
             Self::Board | Self::ShiftedBoard => spec.heaps(),
         }

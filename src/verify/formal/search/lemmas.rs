@@ -109,7 +109,8 @@ impl<'a> Miner<'a> {
             }
             match hint {
                 // The core does not keep its state this way.
-                _ if *hint != Hint::Stream && 2 * fruitful_groups < copies.len() => {}
+                _ if !matches!(hint, Hint::Stream | Hint::Timer)
+                    && 2 * fruitful_groups < copies.len() => {}
                 Hint::Board => conjectures.by_heap = by_copy,
                 _ => conjectures.general.extend(by_copy.concat()),
             }

@@ -24,7 +24,7 @@ const MOST_CLOCKS: usize = 1 << 14;
 pub enum Until {
     #[cfg(any(test, feature = "mutation"))]
     FirstRefutation,
-    /// The other properties get a short turn with each engine.
+    /// So that one fault costs one mark.
     AllDecided,
 }
 
@@ -42,6 +42,8 @@ pub struct Schedule<'a> {
     pub deadline: Instant,
     /// How long this machine took over a job of known size: reading the properties.
     pub pace: Duration,
+    /// The most clocks from a separator to its answer, as far as simulation showed.
+    pub latency: usize,
     pub progress: &'a dyn Fn(&str),
 }
 
@@ -60,40 +62,37 @@ impl Schedule<'_> {
     }
 
     fn decide(&self, search: &mut Search, mut miner: Miner) -> Result<()> {
-        let (started, depth) = (Instant::now(), hints::lag(search.kernel.harness()) + 1);
-        let (spec, latency) =
-            (&search.kernel.harness().spec, search.kernel.harness().interface.latency);
-        let decision = spec.passes() * (Stream::rows_per_board(spec) + 1) + latency;
+        let (started, harness) = (Instant::now(), search.kernel.harness());
+        // Deeper induction sees through registers that delay something, and over a wait for an answer.
+        let (depth, deeper) =
+            (hints::lag(harness) + 1, (hints::lag(harness) + 3).max(self.latency + 2));
+        let decision =
+            Stream::tokens_per_decision(&harness.spec) + harness.spec.passes() * self.latency;
         let (mut clocks, mut turn) = (MOST_CLOCKS.min(decision + 2), self.first_turn());
-        let long_shot = LONG_SHOT * turn;
 
-        if search.refuted().is_empty() {
-            self.induce(search, &mut miner, depth, Attempt::First)?;
-            // Deeper induction sees through registers that merely delay something.
-            let limit = long_shot.max(10 * started.elapsed());
-            self.induce(search, &mut miner, depth + 2, Attempt::LongShot { limit })?;
-        } else {
+        if !search.refuted().is_empty() {
             // Where one property fails, others often do, and that is cheaper to show than lemmas.
             self.try_all(search, "bounded search", Engine::Bounded { clocks }, turn / 2)?;
-            self.induce(search, &mut miner, depth, Attempt::LongShot { limit: long_shot })?;
         }
-
+        // Each refutation changes what the lemmas may take for granted, and what `recovery` asks.
+        let mut induced_after = None;
         while !self.is_over(search) {
-            let excused = search.kernel.excused().len();
+            let refuted = Some(search.raised().count() + search.kernel.excused().len());
+            if std::mem::replace(&mut induced_after, refuted) != refuted {
+                let limit = LONG_SHOT * self.first_turn();
+                let first =
+                    if search.is_wrong() { Attempt::LongShot { limit } } else { Attempt::First };
+                self.induce(search, &mut miner, depth, first)?;
+                let limit = limit.max(10 * started.elapsed());
+                self.induce(search, &mut miner, deeper, Attempt::LongShot { limit })?;
+            }
             self.try_all(search, "bounded search", Engine::Bounded { clocks }, turn)?;
             self.try_all(search, "unbounded search", Engine::Pdr, turn)?;
-            // With more excused, `recovery` is a new question.
-            if !search.refuted().is_empty() && search.kernel.excused().len() == excused {
-                // A fault in recovery may have spoilt the lemmas of a core that is otherwise right.
-                return self.induce(
-                    search,
-                    &mut miner,
-                    depth + 2,
-                    Attempt::LongShot { limit: turn },
-                );
-            } else if search.refuted().is_empty() {
-                (clocks, turn) = (MOST_CLOCKS.min(8 * clocks), turn.saturating_mul(3));
+            // A wrong core may miss a cover for good, and that is not worth a long search.
+            if search.is_wrong() && search.steps().is_empty() {
+                break;
             }
+            (clocks, turn) = (MOST_CLOCKS.min(8 * clocks), turn.saturating_mul(3));
         }
         Ok(())
     }
@@ -132,7 +131,7 @@ impl Schedule<'_> {
         }
 
         // Long enough to follow a result through the core's pipeline.
-        let clocks = search.kernel.harness().interface.latency + depth + 1;
+        let clocks = self.latency + depth + 1;
         let engine = Engine::Induction { clocks };
         if search.refuted().is_empty() {
             (self.progress)("induction");
@@ -154,7 +153,10 @@ impl Schedule<'_> {
         let is_induction = matches!(engine, Engine::Induction { .. });
         for goal in if is_induction { search.steps() } else { search.open() } {
             if !self.is_over(search) {
-                (self.progress)(&format!("{goal}: {doing}"));
+                let known = search.refuted().first().map(|it| {
+                    format!("; `{0}` is refuted, and --only {0} shows how at once", it.name())
+                });
+                (self.progress)(&format!("{goal}: {doing}{}", known.unwrap_or_default()));
                 search.ask(goal, engine, limit)?;
             }
         }
