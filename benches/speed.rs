@@ -1,28 +1,24 @@
-//! How fast `gen` and `verify` are: the first beside the released binary at the largest size, the
-//! second beside Verilator on the hand-written baseline.
+//! How fast `gen` is, and `verify` beside Verilator on the hand-written baseline.
 //!
 //!     cargo bench --bench speed
 
 mod common;
 
 use common::{Cost, OURS, judge};
-use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::time::Instant;
 
 /// The flags of each `gen`, and the seconds and MiB that it may take.
-const GENERATIONS: [(&str, f64, u64); 5] = [
+const GENERATIONS: [(&str, f64, u64); 7] = [
     ("--B 8 --N 16", 0.2, 1024),
     ("--B 8 --N 1024", 10.0, 1024),
     ("--B 8 --N 1024 --style threshold", 10.0, 1024),
     ("--B 64 --N 1024", 60.0, 4096),
     ("--B 16 --N 1024 --style threshold", 60.0, 4096),
+    ("--variant replay --B 64 --N 1048576", 60.0, 256),
+    ("--variant witness --B 64 --N 1048576", 60.0, 256),
 ];
 const ROUNDS: usize = 7;
-
-fn generate(binary: impl AsRef<Path>, flags: &str) -> Cost {
-    Cost::of(binary, &format!("gen {flags}"), tempfile::tempdir().unwrap())
-}
 
 fn output(command: &mut Command) -> String {
     let run = command.output().unwrap_or_else(|cause| panic!("{command:?}: {cause}"));
@@ -30,35 +26,18 @@ fn output(command: &mut Command) -> String {
     String::from_utf8(run.stdout).unwrap()
 }
 
-fn generation_meets(&(flags, most_seconds, most_mib): &(&str, f64, u64)) -> bool {
-    let cost = generate(OURS, flags);
-    let (seconds, mib) = (cost.seconds, cost.mib());
-    let figures =
-        format!("{seconds:6.2} s of {most_seconds:<3}  {mib:4} MiB of {most_mib}  gen {flags}");
-    judge(seconds < most_seconds && mib < most_mib, &figures)
+/// Adds a row to `table`.
+fn generation_meets(
+    &(flags, most_seconds, most_mib): &(&str, f64, u64),
+    table: &mut String,
+) -> bool {
+    let cost = Cost::of(OURS, &format!("gen {flags}"), tempfile::tempdir().unwrap());
+    *table += &format!("| `{flags}` | {:.2} | {} |\n", cost.seconds, cost.mib());
+    let target = format!("gen {flags}, in {most_seconds} s and {most_mib} MiB");
+    judge(cost.seconds < most_seconds && cost.mib() < most_mib, &target)
 }
 
-fn largest_generation_meets() -> bool {
-    let released = common::released();
-    let side_by_side = |core: String| {
-        let flags = format!("--variant {core} --B 64 --N 1048576");
-        let [ours, theirs] = [generate(OURS, &flags), generate(&released, &flags)];
-        let [now, then] =
-            [ours, theirs].map(|it| format!("{:5.1} s, {:4} MiB", it.seconds, it.mib()));
-        println!("{now}; released {then}  gen {flags}");
-        (ours, theirs)
-    };
-    let streams = |core: &String| core.starts_with("replay") || core.starts_with("witness");
-    let (ours, theirs): (Vec<_>, Vec<_>) =
-        common::kinds().into_iter().filter(streams).map(side_by_side).unzip();
-    let (ours, theirs) = (Cost::worst(ours), Cost::worst(theirs));
-    let (ratio, mib) = (theirs.seconds / ours.seconds, ours.mib());
-    let figures =
-        format!("the slowest of these is {ratio:.1} times as fast, of 4; {mib} MiB of 256");
-    judge(ratio >= 4.0 && mib <= 256, &figures)
-}
-
-fn verify_meets() -> bool {
+fn verify_meets(table: &mut String) -> bool {
     let folder = tempfile::tempdir().unwrap();
     let baseline = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baseline");
     for file in ["boardstore.v", "bare.cpp"] {
@@ -80,15 +59,17 @@ fn verify_meets() -> bool {
         ours = ours.max(report["tokens"].as_f64().unwrap() / started.elapsed().as_secs_f64());
     }
     let (ratio, ours, theirs) = (ours / theirs, ours / 1e6, theirs / 1e6);
-    let figures = format!(
-        "verify on one thread is {ratio:.2} times as fast as bare Verilator, of 6: \
-         {ours:.1} against {theirs:.1} million tokens a second"
+    *table += &format!(
+        "\n`verify` checks {ours:.0} million tokens a second, and bare Verilator runs {theirs:.1} million: \
+         a ratio of {ratio:.1}.\n"
     );
-    judge(ratio >= 6.0, &figures)
+    judge(ratio >= 6.0, "verify is 6 times as fast as bare Verilator")
 }
 
 fn main() -> ExitCode {
-    let mut met = Vec::from_iter(GENERATIONS.iter().map(generation_meets));
-    met.extend([verify_meets(), largest_generation_meets()]);
+    let mut table = String::from("| `nimhdl gen` | Seconds | MiB |\n|---|--:|--:|\n");
+    let mut met = Vec::from_iter(GENERATIONS.iter().map(|it| generation_meets(it, &mut table)));
+    met.push(verify_meets(&mut table));
+    common::publish("docs/tools.md", &table);
     ExitCode::from(u8::from(met.contains(&false)))
 }

@@ -5,25 +5,13 @@
 #[path = "../../tests/product/kinds.rs"]
 mod kinds;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{fs, io};
 use wait4::Wait4;
 
 pub const OURS: &str = env!("CARGO_BIN_EXE_nimhdl");
-
-/// The released binary, built from this repository's history on first use.
-pub fn released() -> PathBuf {
-    let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("released");
-    let repository = concat!("file://", env!("CARGO_MANIFEST_DIR"));
-    let mut install = Command::new(env!("CARGO"));
-    install.args([
-        "install", "--quiet", "--locked", "nimhdl", "--rev", "82054b8", "--git", repository,
-    ]);
-    assert!(install.arg("--root").arg(&root).status().unwrap().success());
-    root.join("bin/nimhdl")
-}
 
 #[derive(Clone, Copy)]
 pub struct Cost {

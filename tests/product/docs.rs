@@ -22,15 +22,15 @@ fn the_readmes_commands_run() {
     let (folder, readme) = (Folder::new(), include_str!("../../README.md"));
     let mut others = Vec::new();
     for line in blocks(readme, "sh").into_iter().flat_map(str::lines) {
-        match line.strip_prefix("nimhdl ").or(line.strip_prefix("cargo run --release -- ")) {
+        match line.strip_prefix("nimhdl ") {
             Some(arguments) => {
                 Run::of(folder.nimhdl_command(arguments).env("ICEPROG", "true")).exits(0);
             }
             None => others.push(line),
         }
     }
-    // The first runs this test, and tests/consumers tries the second.
-    assert_eq!(others, ["tests/run", "cargo install --locked --path ."]);
+    // tests/consumers tries the first, and the second runs this test.
+    assert_eq!(others, ["cargo install --locked --path .", "tests/run"]);
     assert!(folder.path("rtl-out/nim_boardstore_b8_n16.v").exists());
 }
 
@@ -38,6 +38,12 @@ fn the_readmes_commands_run() {
 fn transcripts_are_what_the_commands_print() {
     let pages = pages();
     let transcripts = Vec::from_iter(pages.iter().flat_map(|(_, page)| blocks(page, "console")));
+    // Any other fence that holds a prompt would be tested by nothing.
+    let prompts = pages.iter().filter(|(path, _)| !path.ends_with("course.md"));
+    assert_eq!(
+        transcripts.len(),
+        prompts.map(|(_, page)| page.matches("\n$ ").count()).sum::<usize>()
+    );
     assert!(!transcripts.is_empty());
     for transcript in transcripts {
         let (command, output) = transcript.split_once('\n').unwrap();
@@ -53,14 +59,18 @@ fn the_course_runs_as_its_page_shows() {
     folder.copy_in(&in_repository("tests/data/styles"), "class");
     let binaries = Path::new(env!("CARGO_BIN_EXE_nimhdl")).parent().unwrap();
     let path = format!("{}:{}", binaries.display(), std::env::var("PATH").unwrap());
-    let session = blocks(include_str!("../../docs/course.md"), "shellsession").concat();
-    for step in format!("\n{}", session.trim_end()).split("\n$ ").skip(1) {
+    let page = include_str!("../../docs/course.md");
+    let session = format!("\n{}", blocks(page, "shellsession").concat().trim_end());
+    let steps = Vec::from_iter(session.split("\n$ ").skip(1));
+    assert!(steps.len() > 5 && steps.len() == page.matches("\n$ ").count());
+    for step in steps {
         let lines = Vec::from_iter(step.lines());
         let continued = lines[1..].iter().take_while(|line| line.starts_with("    ")).count();
         let (command, shown) = lines.split_at(1 + continued);
         let run = Run::of(folder.command("sh", "-c").arg(command.join("\n")).env("PATH", &path));
         // Before an error, standard error holds only progress.
         let error = run.stderr.find("error: ").map_or("", |start| &run.stderr[start..]);
+        assert_eq!(run.code, i32::from(!error.is_empty()), "{step}");
         assert_eq!(Vec::from_iter((run.stdout + error).lines()), shown, "{}", run.stderr);
     }
 }
@@ -68,7 +78,7 @@ fn the_course_runs_as_its_page_shows() {
 #[test]
 fn links_lead_to_files_and_headings() {
     let anchor = |heading: &str| {
-        let kept = heading.trim_start_matches(['#', ' ']).replace(['\'', ','], "");
+        let kept = heading.trim_start_matches(['#', ' ']).replace(['\'', ',', '`'], "");
         kept.to_lowercase().replace(' ', "-")
     };
     for (path, page) in pages() {
