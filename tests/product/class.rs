@@ -52,7 +52,6 @@ fn a_design_that_answers_when_it_is_ready_is_proved_and_is_told_the_flag() {
 #[test]
 #[ignore = "needs Yosys with slang, and Icarus"]
 fn an_answer_must_come_once_and_in_time_and_leave_the_design_ready() {
-    let commands = ["prove --only strobes", "cosim --simulator icarus --cycles 2000"];
     let busy = "DONE: begin state <= 3; count <= 0; nimsum <= 0; end 3: state <= LOAD;";
     for (folder, code, said) in [
         (slow(64), 0, ""),
@@ -76,6 +75,9 @@ fn an_answer_must_come_once_and_in_time_and_leave_the_design_ready() {
             "an earlier position",
         ),
     ] {
+        let property = if said.contains("earlier") { "sum" } else { "strobes" };
+        let commands =
+            [&format!("prove --only {property}"), "cosim --simulator icarus --cycles 2000"];
         // To prove a wait of 64 clocks takes long, and the refutation at 65 shows where the limit is.
         for command in &commands[usize::from(code == 0)..] {
             folder.nimhdl(&format!("{command} {ANY}")).exits(code).complains(said);

@@ -23,7 +23,7 @@ const BUS_STEPS: u64 = 1000;
 /// What a simulator made of the module's own text.
 pub enum SecondOpinion<'a> {
     /// Two runs from power-up, of which only the second leaves the protocol.
-    OfCore { bench: Bench<'a>, runs: [Trace; 2] },
+    OfCore { bench: Box<Bench<'a>>, runs: [Trace; 2] },
     /// A wrapper's testbench judges it, and says what is wrong.
     OfWrapper { simulator: Simulator, fault: Option<String> },
 }
@@ -38,7 +38,7 @@ impl<'a> SecondOpinion<'a> {
         let kept = bench.simulate(&stream(design, false))?;
         // The module's own assertions may end a run that leaves the protocol.
         let strayed = bench.simulate_until_stopped(&stream(design, true))?;
-        Ok(Self::OfCore { bench, runs: [kept, strayed] })
+        Ok(Self::OfCore { bench: bench.into(), runs: [kept, strayed] })
     }
 
     /// An error unless the module had the `proved` properties in this simulator too.
