@@ -1,12 +1,13 @@
 //! A board's clock, and the intervals that the shell derives from it.
 
 use crate::game::BAUD;
+use derive_more::Display;
 use serde::{Deserialize, Serialize};
-use std::fmt;
 
 /// A frequency from which the baud rate can be divided.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f64")]
+#[display("{_0} MHz")]
 pub struct Clock(f64);
 
 /// A UART tolerates rates that differ by about 4.5%. Most of that margin is left to the host.
@@ -31,12 +32,6 @@ impl TryFrom<f64> for Clock {
             ));
         }
         Ok(clock)
-    }
-}
-
-impl fmt::Display for Clock {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "{} MHz", self.0)
     }
 }
 

@@ -19,7 +19,8 @@ impl Player {
 }
 
 /// A move as a player says it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("take {stones} from {heap}")]
 pub struct Taking {
     pub stones: u64,
     pub heap: usize,
@@ -80,12 +81,6 @@ pub enum Answer {
     Text(String),
 }
 
-impl fmt::Display for Taking {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "take {} from {}", self.stones, self.heap)
-    }
-}
-
 impl fmt::Display for Answer {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Turn { machine_took, heaps, winner } = match self {
@@ -135,9 +130,6 @@ fn read_turn(lines: &[&str]) -> Option<Turn> {
     };
     let heaps = heaps.strip_prefix("heaps ")?.split(' ').map(|heap| heap.parse().ok());
     let heaps: Vec<_> = heaps.collect::<Option<_>>()?;
-    machine_took.is_none_or(|taking| taking.heap < heaps.len()).then_some(Turn {
-        machine_took,
-        heaps,
-        winner,
-    })
+    let names_a_heap = machine_took.is_none_or(|taking| taking.heap < heaps.len());
+    names_a_heap.then_some(Turn { machine_took, heaps, winner })
 }

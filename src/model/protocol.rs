@@ -3,24 +3,16 @@
 use crate::nim::{Kind, Token};
 use crate::spec::Spec;
 use std::collections::VecDeque;
-use std::fmt;
 
 /// How a stream left the protocol.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Breach {
+    #[error("the pass has {rows} of its {heaps} rows")]
     Short { rows: usize, heaps: usize },
+    #[error("the pass has more than {heaps} rows")]
     Long { heaps: usize },
+    #[error("heap {heap} was {first} in the first pass")]
     Changed { heap: usize, first: u64 },
-}
-
-impl fmt::Display for Breach {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Short { rows, heaps } => write!(f, "the pass has {rows} of its {heaps} rows"),
-            Self::Long { heaps } => write!(f, "the pass has more than {heaps} rows"),
-            Self::Changed { heap, first } => write!(f, "heap {heap} was {first} in the first pass"),
-        }
-    }
 }
 
 #[derive(Clone)]

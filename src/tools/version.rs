@@ -3,12 +3,12 @@
 use super::Program;
 use super::process::Process;
 use crate::error::{Error, Result};
-use std::fmt;
 use std::io::{self, Read};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
 /// The first line of a tool's answer, such as `Yosys 0.23 (git sha1 7ce5011c24b)`.
+#[derive(derive_more::Display)]
 pub struct Version(String);
 
 impl Version {
@@ -21,12 +21,6 @@ impl Version {
     /// A number that cannot be read, such as a bare commit, is taken for a recent one.
     fn is_below(&self, least: &str) -> bool {
         self.number().and_then(major_and_minor).is_some_and(|it| Some(it) < major_and_minor(least))
-    }
-}
-
-impl fmt::Display for Version {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&self.0)
     }
 }
 

@@ -3,25 +3,15 @@
 use crate::core::Simulation;
 use crate::nim::{Move, Output};
 use serde::Serialize;
-use std::fmt;
 
-#[derive(Serialize)]
+#[derive(derive_more::Display, Serialize)]
 #[serde(untagged)]
 pub enum Value {
     Word(u64),
+    #[display("{}", list(_0))]
     List(Vec<u64>),
+    #[display("{}", _0.map_or("-".into(), |Move { heap, size }| format!("{heap}:{size}")))]
     Move(Option<Move>),
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Word(word) => write!(f, "{word}"),
-            Self::List(words) => f.write_str(&list(words)),
-            Self::Move(Some(Move { heap, size })) => write!(f, "{heap}:{size}"),
-            Self::Move(None) => f.write_str("-"),
-        }
-    }
 }
 
 pub fn list(words: &[u64]) -> String {

@@ -2,11 +2,11 @@
 //! so that what reaches a constraint file or a script is only letters and digits.
 
 use crate::tools::Tool;
+use derive_more::{Deref, Display};
 use serde::{Deserialize, Serialize};
-use std::fmt;
 
 /// A package's pin: `35` or `J3`.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Debug, Deref, Display, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub struct Pin(String);
 
@@ -25,7 +25,7 @@ impl TryFrom<toml::Value> for Pin {
 }
 
 /// As nextpnr names it: `sg48`, or `tq144:4k` for an HX4K.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Deref, Display, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Package(String);
 
@@ -42,7 +42,7 @@ impl TryFrom<String> for Package {
 }
 
 /// Text for people, on one line. It is only ever printed.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Label(String);
 
@@ -58,7 +58,7 @@ impl TryFrom<String> for Label {
 }
 
 /// A name to pass to a programmer. It cannot be mistaken for an option or a path.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Display, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct Word(String);
 
@@ -76,7 +76,7 @@ impl TryFrom<String> for Word {
 }
 
 /// A USB vendor and product, as `lsusb` shows them.
-#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, Display, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub struct UsbId(String);
 
@@ -94,32 +94,12 @@ impl TryFrom<String> for UsbId {
     }
 }
 
-macro_rules! display_as_text {
-    ($($text:ty),*) => {$(
-        impl fmt::Display for $text {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.pad(&self.0)
-            }
-        }
-    )*};
-}
-display_as_text!(Pin, Package, Label, Word, UsbId);
-
-impl Pin {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
-impl Package {
-    pub fn as_str(&self) -> &str {
-        &self.0
-    }
-}
-
 /// A pin's voltage.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, Default, Display, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize,
+)]
 #[serde(rename_all = "UPPERCASE")]
+#[display(rename_all = "UPPERCASE")]
 pub enum Standard {
     Lvcmos12,
     Lvcmos15,
@@ -129,15 +109,10 @@ pub enum Standard {
     Lvcmos33,
 }
 
-impl fmt::Display for Standard {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_uppercase())
-    }
-}
-
 /// How a pin that the game does not use is held.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[display(rename_all = "lowercase")]
 pub enum Level {
     High,
     Low,
@@ -145,15 +120,10 @@ pub enum Level {
     PullUp,
 }
 
-impl fmt::Display for Level {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_lowercase())
-    }
-}
-
 /// The level at which a light is lit or a button is pressed.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Default, Display, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
 pub enum Active {
     #[default]
     High,
@@ -166,35 +136,20 @@ impl Active {
     }
 }
 
-impl fmt::Display for Active {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(if *self == Self::High { "high" } else { "low" })
-    }
-}
-
 /// What an LED shows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
+#[display(rename_all = "snake_case")]
 pub enum Role {
     Alive,
     YouWin,
     MachineWins,
     /// One bit of the chosen heap's number.
+    #[display("heap_{_0}")]
     HeapBit(u8),
     /// One bit of the number of stones left in it.
+    #[display("size_{_0}")]
     SizeBit(u8),
-}
-
-impl fmt::Display for Role {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Alive => f.write_str("alive"),
-            Self::YouWin => f.write_str("you_win"),
-            Self::MachineWins => f.write_str("machine_wins"),
-            Self::HeapBit(bit) => write!(f, "heap_{bit}"),
-            Self::SizeBit(bit) => write!(f, "size_{bit}"),
-        }
-    }
 }
 
 impl TryFrom<String> for Role {

@@ -4,10 +4,10 @@ use super::{Family, OpenTools, Part, Toolchain};
 use crate::error::{Error, Result};
 use clap::builder::PossibleValue;
 use serde::{Deserialize, Serialize, Serializer};
-use std::fmt;
 use std::sync::LazyLock;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, derive_more::Debug)]
+#[debug("{}", part.name)]
 pub struct Device {
     pub family: &'static Family,
     pub part: &'static Part,
@@ -38,12 +38,6 @@ impl Device {
 impl PartialEq for Device {
     fn eq(&self, other: &Self) -> bool {
         self.name() == other.name()
-    }
-}
-
-impl fmt::Debug for Device {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(self.name())
     }
 }
 

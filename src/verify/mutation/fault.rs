@@ -1,25 +1,29 @@
 //! One wrong gate.
 
 use crate::netlist::{Gate, Net, Netlist};
+use derive_more::Display;
 use fastrand::Rng;
-use std::fmt;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Slip {
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Hash)]
+enum Defect {
+    #[display("stuck at 0")]
     StuckLow,
+    #[display("stuck at 1")]
     StuckHigh,
     /// AND for OR, OR for AND, or a wire for NOT.
+    #[display("of the wrong kind")]
     WrongGate,
-    /// This operand is left out.
+    #[display("without operand {_0}")]
     Dropped(usize),
-    /// This operand comes from another net.
+    #[display("with net {} as operand {_0}", _1.index())]
     Crossed(usize, Net),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Hash)]
+#[display("gate {} {defect}", gate.index())]
 pub struct Fault {
     gate: Net,
-    slip: Slip,
+    defect: Defect,
 }
 
 /// A crossed wire comes from at most this many nets away, as a slip in an index would.
@@ -34,18 +38,18 @@ impl Fault {
             let at = rng.usize(..nets.len());
             let operands = netlist.gate(nets[at]).operands();
             let which = rng.choice(0..operands.len())?;
-            let slip = match rng.u8(..5) {
-                0 => Slip::StuckLow,
-                1 => Slip::StuckHigh,
-                2 => Slip::WrongGate,
-                3 => Slip::Dropped(which),
+            let defect = match rng.u8(..5) {
+                0 => Defect::StuckLow,
+                1 => Defect::StuckHigh,
+                2 => Defect::WrongGate,
+                3 => Defect::Dropped(which),
                 _ => {
                     let near = nets.binary_search(&operands[which]).ok()?;
                     let other = rng.usize(near.saturating_sub(REACH)..at.min(near + REACH));
-                    Slip::Crossed(which, nets[other])
+                    Defect::Crossed(which, nets[other])
                 }
             };
-            let fault = Self { gate: nets[at], slip };
+            let fault = Self { gate: nets[at], defect };
             let differs = |gate: &Gate| match (gate, netlist.gate(fault.gate)) {
                 // With one operand, AND and OR are both a wire.
                 (Gate::And(new), Gate::Or(old)) | (Gate::Or(new), Gate::And(old)) => {
@@ -61,13 +65,13 @@ impl Fault {
     fn wrong_gate(self, netlist: &Netlist) -> Gate {
         let right = netlist.gate(self.gate);
         let mut operands = right.operands().to_vec();
-        match self.slip {
-            Slip::StuckLow => return Gate::Or([].into()),
-            Slip::StuckHigh => return Gate::And([].into()),
-            Slip::WrongGate if matches!(right, Gate::And(_)) => return Gate::Or(operands.into()),
-            Slip::WrongGate => return Gate::And(operands.into()),
-            Slip::Dropped(which) => _ = operands.remove(which),
-            Slip::Crossed(which, other) => operands[which] = other,
+        match self.defect {
+            Defect::StuckLow => return Gate::Or([].into()),
+            Defect::StuckHigh => return Gate::And([].into()),
+            Defect::WrongGate if matches!(right, Gate::And(_)) => return Gate::Or(operands.into()),
+            Defect::WrongGate => return Gate::And(operands.into()),
+            Defect::Dropped(which) => _ = operands.remove(which),
+            Defect::Crossed(which, other) => operands[which] = other,
         }
         match (right, &operands[..]) {
             (Gate::Not(_), &[operand]) => Gate::Not(operand),
@@ -78,20 +82,5 @@ impl Fault {
 
     pub fn plant(self, netlist: &mut Netlist) {
         netlist.gates[self.gate.index()] = self.wrong_gate(netlist);
-    }
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "gate {} ", self.gate.index())?;
-        match self.slip {
-            Slip::StuckLow => write!(f, "stuck at 0"),
-            Slip::StuckHigh => write!(f, "stuck at 1"),
-            Slip::WrongGate => write!(f, "of the wrong kind"),
-            Slip::Dropped(which) => write!(f, "without operand {which}"),
-            Slip::Crossed(which, other) => {
-                write!(f, "with net {} as operand {which}", other.index())
-            }
-        }
     }
 }

@@ -34,23 +34,16 @@ pub fn heap_width(spec: &Spec, bus: Bus) -> usize {
 }
 
 /// How many positions of each kind were sent.
-#[derive(Clone, Copy, Default, Serialize)]
+#[derive(Clone, Copy, Default, derive_more::Display, Serialize)]
+#[display(
+    "{whole} whole, {short} short, {long} long, {oversized} oversized, {abandoned} abandoned"
+)]
 pub struct Reached {
     pub whole: u64,
     pub short: u64,
     pub long: u64,
     pub oversized: u64,
     pub abandoned: u64,
-}
-
-impl std::fmt::Display for Reached {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        let Self { whole, short, long, oversized, abandoned } = self;
-        write!(
-            f,
-            "{whole} whole, {short} short, {long} long, {oversized} oversized, {abandoned} abandoned"
-        )
-    }
 }
 
 /// `None` for a position that the wrapper must refuse.
