@@ -5,12 +5,12 @@ use super::report::{self, count, row};
 use super::time_limit::TimeLimit;
 use crate::error::Result;
 use crate::fpga::board::{Board, Role};
+use crate::fpga::build::{self, Built};
 use crate::fpga::fit::usual_size;
 use crate::fpga::folder::SCRIPT;
+use crate::fpga::programmer;
 use crate::fpga::record::Record;
 use crate::fpga::shell::Shell;
-use crate::fpga::{build, programmer};
-use crate::tools::nextpnr::Usage;
 use crate::trace::state;
 use serde_json::{Value, json};
 use std::path::Path;
@@ -51,17 +51,10 @@ pub struct Build {
     rtl: RtlFlags,
 }
 
-enum Built {
-    Bitstream(Usage),
-    /// The files' names.
-    Sources(Vec<String>),
-}
-
 struct Outcome {
     built: Built,
     record: Record,
-    /// None after `--keep-edits`, since an edit may change what the lights and buttons do.
-    shell: Option<Shell>,
+    shell: Shell,
     warnings: Vec<String>,
 }
 
@@ -85,22 +78,19 @@ impl Build {
             let warnings = core.warnings.clone();
             progress.warn(&warnings);
             let shell = Shell::new(board, &core.spec, Some(shell.position()), shell.has_buttons())?;
-            if keep_edits {
-                let game = names_a_game.then_some((&shell, &core));
-                let (record, usage) = build::build_edited(board, game, &place, announce)?;
-                return Ok(Outcome {
-                    built: Built::Bitstream(usage),
-                    record,
-                    shell: None,
-                    warnings,
-                });
-            }
-            let built = match sources_only {
-                true => Built::Sources(build::write_sources(&shell, &core, &place)?),
-                false => Built::Bitstream(build::build(&shell, &core, &place, announce)?),
-            };
-            let record = Record::plan(&shell, &core, &place);
-            Ok(Outcome { built, record, shell: Some(shell), warnings })
+            let (record, built) = if keep_edits {
+                build::build_edited(
+                    board,
+                    names_a_game.then_some((&shell, &core)),
+                    &place,
+                    announce,
+                )
+            } else if sources_only {
+                build::write_sources(&shell, &core, &place)
+            } else {
+                build::build(&shell, &core, &place, announce)
+            }?;
+            Ok(Outcome { built, record, shell, warnings })
         })?;
         match self.json {
             true => report::json(&document(&board, &outcome, &folder)),
@@ -114,7 +104,8 @@ impl Build {
             row("core", &record.core),
             row("board", format_args!("{} ({})", board.name, board.device.name())),
         ];
-        if let Some(shell) = shell {
+        // An edit may change the position, and what the lights and buttons do.
+        if !self.keep_edits {
             let used = shell.position().iter().rposition(|&heap| heap > 0).unwrap_or(0);
             rows.push(row("position", state::list(&shell.position()[..=used])));
             rows.extend([row("lights", lights(shell)), row("buttons", self.buttons(shell))]);
@@ -144,11 +135,8 @@ impl Build {
             ]),
             Built::Sources(names) => {
                 let (files, folder) = (names.len(), folder.display());
-                rows.push(row(
-                    "sources",
-                    format_args!("{files} files in {folder}; no tool has run"),
-                ));
-                rows.push(row("to build it", script));
+                let sources = format!("{files} files in {folder}; no tool has run");
+                rows.extend([row("sources", sources), row("to build it", script)]);
                 let usual = board.programmers()[0];
                 if let Ok(arguments) = programmer::arguments(usual, board, &[], bitstream) {
                     let program = Path::new(usual.tool().name);

@@ -1,8 +1,7 @@
 //! `completions`.
 
-use super::{CommandLine, report};
+use super::report;
 use crate::error::Result;
-use clap::CommandFactory;
 use clap_complete::Shell;
 
 /// Print a script that makes a shell complete nimhdl's commands and flags
@@ -17,9 +16,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, mut command_line: clap::Command) -> Result<()> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut CommandLine::command(), "nimhdl", &mut script);
+        clap_complete::generate(self.shell, &mut command_line, "nimhdl", &mut script);
         report::print(String::from_utf8_lossy(&script).trim_end())
     }
 }

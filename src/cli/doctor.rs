@@ -29,7 +29,7 @@ struct Finding {
     name: &'static str,
     variable: &'static str,
     needed_by: &'static str,
-    install: String,
+    install: &'static str,
     path: Option<String>,
     version: Option<String>,
     least_version: Option<&'static str>,
@@ -39,24 +39,16 @@ struct Finding {
     state: String,
 }
 
-/// Of the program that a command would run: the first that is recent enough, or else the first.
+/// Describes the program that a command would run: the first that is recent enough, or else the first.
 fn examine(tool: Tool, limit: Duration) -> Finding {
-    match tool.candidates() {
-        Err(missing) => describe(tool, Err(missing), limit),
-        Ok(programs) => {
-            let mut findings = programs.into_iter().map(|it| describe(tool, Ok(it), limit));
-            let first = findings.next().expect("a candidate");
-            match first.is_too_old() {
-                true => findings.find(|other| !other.is_too_old()).unwrap_or(first),
-                false => first,
-            }
-        }
-    }
-}
-
-impl Finding {
-    fn is_too_old(&self) -> bool {
-        self.version.is_some() && self.problem.is_some()
+    let mut findings = match tool.candidates() {
+        Ok(programs) => programs.into_iter().map(|it| describe(tool, Ok(it), limit)),
+        Err(missing) => return describe(tool, Err(missing), limit),
+    };
+    let is_too_old = |it: &Finding| it.version.is_some() && it.problem.is_some();
+    match findings.next().expect("a candidate") {
+        first if is_too_old(&first) => findings.find(|other| !is_too_old(other)).unwrap_or(first),
+        first => first,
     }
 }
 
@@ -77,8 +69,7 @@ fn describe(tool: Tool, found: Result<Program>, limit: Duration) -> Finding {
             (state, Some(version.to_string()), problem)
         }
     };
-    let Tool { name, variable, needed_by, least_version, .. } = tool;
-    let install = tool.how_to_install();
+    let Tool { name, variable, needed_by, install, least_version, .. } = tool;
     Finding { name, variable, needed_by, install, path, version, least_version, problem, state }
 }
 
@@ -98,20 +89,20 @@ impl Doctor {
         for tool in &findings {
             let least = tool.least_version.unwrap_or("");
             rows.push(
-                [tool.name, &tool.state, least, tool.needed_by, tool.variable, &tool.install]
+                [tool.name, &tool.state, least, tool.needed_by, tool.variable, tool.install]
                     .map(String::from),
             );
         }
         report::table(&rows)?;
         report::print("\ngen, sim, verify and play need none of these.")?;
-        // Most have a Yosys, and no use for one that suits Gowin.
+        // A Yosys that is too old for Gowin is no problem for users without Gowin's nextpnr.
         let has_gowin = Tool::NEXTPNR_HIMBAECHEL_GOWIN.locate().is_ok();
         let is_meant = |tool: &&Finding| {
             (tool.path.is_some() || std::env::var_os(tool.variable).is_some())
                 && (has_gowin || tool.name != Tool::YOSYS_FOR_GOWIN.name)
         };
         for problem in findings.iter().filter(is_meant).filter_map(|tool| tool.problem.as_ref()) {
-            report::note(format_args!("warning: {problem}"));
+            report::warn(problem);
         }
         Ok(())
     }

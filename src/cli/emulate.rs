@@ -29,7 +29,7 @@ impl Emulate {
 
         let (board, folder) = self.board.find()?;
         let record = Record::find(&board, &folder)?;
-        record.doubt().inspect(|doubt| report::note(format_args!("warning: {doubt}")));
+        record.doubt().inspect(|doubt| report::warn(doubt));
         let (name, core) = (board.name.clone(), record.core.clone());
         if let Emulation::RoutedNetlist(_) = board.device.open_tools()?.emulation {
             report::note(format_args!(

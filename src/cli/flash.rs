@@ -47,16 +47,16 @@ impl Flash {
     pub fn run(self) -> Result<()> {
         let (board, folder) = self.board.find()?;
         let record = Record::find(&board, &folder)?;
-        record.doubt().inspect(|doubt| report::note(format_args!("warning: {doubt}")));
+        record.doubt().inspect(|doubt| report::warn(doubt));
         let programmer = self.programmer.unwrap_or(board.programmers()[0]);
         let arguments = programmer::arguments(programmer, &board, &self.extra, &record.bitstream)?;
         let tool = programmer.tool();
         if !board.programmers().contains(&programmer) {
-            report::note(format_args!("warning: {} is not known to suit this board", tool.name));
+            report::warn(format_args!("{} is not known to suit this board", tool.name));
         }
         let program = match tool.find() {
             Err(missing) if self.dry_run => {
-                report::note(format_args!("warning: {missing}"));
+                report::warn(missing);
                 Program { tool, path: tool.name.into() }
             }
             found => found?,
@@ -113,10 +113,8 @@ fn reported(program: &Program, outcome: Outcome, core: &str) -> Result<String> {
 
 /// The board's position, which must be the one that the build starts from.
 fn ask(port: &str, record: &Record) -> Result<String> {
-    match (
-        Client::open_within(port, START_UP)?.answer(&game::Command::Show.to_string())?,
-        &record.position,
-    ) {
+    let answer = Client::open_within(port, START_UP)?.answer(&game::Command::Show.to_string())?;
+    match (answer, &record.position) {
         (Answer::Turn(turn), Some(built)) if turn.heaps != *built => Err(Error::Tool(format!(
             "the board on {port} has the position {}, but this build starts from {}: it still \
              runs an older game, or that port is another board's\n  {TROUBLESHOOTING}",

@@ -148,19 +148,13 @@ fn print_table(checked: &Checked, files: &[String]) -> Result<()> {
         None => rows.push(row("certified", "no: this circuit is nimhdl's own; `prove` proves it")),
     }
     if let bits @ 1.. = core.added_state_bits() {
-        rows.push(row(
-            "misere addition",
-            format_args!("{bits} of the flip-flops; not the paper's, and proved by `prove`"),
-        ));
+        let added = format!("{bits} of the flip-flops; not the paper's, and proved by `prove`");
+        rows.push(row("misere addition", added));
     }
     let (tokens, sums, moves) = (count(reached.tokens), count(reached.sums), count(reached.moves));
-    rows.push(row(
-        "checked",
-        format_args!(
-            "{tokens} clocks, {sums} sums, {moves} moves: {}",
-            report::compared(spec, reached)
-        ),
-    ));
+    let compared = report::compared(spec, reached);
+    let summary = format!("{tokens} clocks, {sums} sums, {moves} moves: {compared}");
+    rows.push(row("checked", summary));
     rows.extend(files.iter().map(|file| row("wrote", file)));
     report::table(&rows)
 }
@@ -187,14 +181,10 @@ fn beside_the_paper(
         row("total size", format_args!("{size} (the paper's bound is {most})"))
     }));
     rows.extend(core.network().map(|network| {
-        let (gates, layers, most) =
-            (count(gates(network)), network.nets.len(), paper.most_layers());
-        row(
-            "network",
-            format_args!(
-                "{gates} threshold gates in {layers} layers (the paper's bound is {most})"
-            ),
-        )
+        let (gates, layers) = (count(gates(network)), network.nets.len());
+        let (shape, most) =
+            (format!("{gates} threshold gates in {layers} layers"), paper.most_layers());
+        row("network", format_args!("{shape} (the paper's bound is {most})"))
     }));
     rows.push(row("paper's theorems", paper.theorems.join(", ")));
     rows

@@ -20,7 +20,7 @@ mod waves;
 
 use crate::error::{Error, Result};
 use crate::tools;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use std::process::ExitCode;
 
 /// Turns Lean-certified Nim controllers into checked, synthesizable Verilog.
@@ -75,26 +75,26 @@ impl Command {
             Self::Play(command) => command.run(),
             Self::Boards(command) => command.run(),
             Self::Doctor(command) => command.run(),
-            Self::Completions(command) => command.run(),
+            Self::Completions(command) => command.run(CommandLine::command()),
         }
     }
 }
 
 /// Flags that cannot be read end the program, and `prove --json` still prints its document.
-fn refuse(slip: &clap::Error) -> ! {
+fn refuse(error: &clap::Error) -> ! {
     let words = Vec::from_iter(std::env::args_os().skip(1));
     let wants_json = words.iter().any(|word| word == "--json");
-    if slip.use_stderr() && wants_json && words[0] == "prove" {
-        let text = slip.to_string();
+    if error.use_stderr() && wants_json && words[0] == "prove" {
+        let text = error.to_string();
         let cause = text.trim_start_matches("error: ").split("\n\n").next().unwrap_or_default();
         prove::print_refusal(cause);
     }
-    slip.exit()
+    error.exit()
 }
 
 /// The body of the binary's `main`; no part of the library's interface.
 pub fn run_command_line() -> ExitCode {
-    let outcome = CommandLine::try_parse().unwrap_or_else(|slip| refuse(&slip)).command.run();
+    let outcome = CommandLine::try_parse().unwrap_or_else(|error| refuse(&error)).command.run();
     tools::remove_leftovers();
     let Err(error) = outcome else {
         return ExitCode::SUCCESS;

@@ -11,15 +11,15 @@ use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 use std::path::Path;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Prints a result. A reader that has had enough, such as `head`, is no error.
 pub fn print(text: impl Display) -> Result<()> {
-    is_heard(text).map(drop)
+    try_print(text).map(drop)
 }
 
-/// Prints a result, and says whether anyone still reads.
-pub fn is_heard(text: impl Display) -> Result<bool> {
+/// Prints a result, and returns false if the reader has closed the pipe.
+pub fn try_print(text: impl Display) -> Result<bool> {
     write(|out| writeln!(out, "{text}"))
 }
 
@@ -43,6 +43,10 @@ pub fn json(document: &impl Serialize) -> Result<()> {
 
 pub fn note(text: impl Display) {
     let _ = writeln!(io::stderr(), "{text}");
+}
+
+pub fn warn(text: impl Display) {
+    note(format_args!("warning: {text}"));
 }
 
 /// Rows of cells, in columns that line up.
@@ -99,11 +103,9 @@ pub fn compared(spec: &Spec, reached: &Coverage) -> String {
 
 /// The cases that a check reached, as rows.
 pub fn cases(spec: &Spec, reached: &Coverage) -> Vec<[String; 2]> {
+    let (sums, zero_sums) = (count(reached.sums), count(reached.zero_sums));
     let mut rows = vec![
-        row(
-            "sums",
-            format_args!("{}, of them {} zero", count(reached.sums), count(reached.zero_sums)),
-        ),
+        row("sums", format_args!("{sums}, of them {zero_sums} zero")),
         row("top bits of sums", format_args!("{} of {}", reached.top_bits(), spec.bits())),
     ];
     if spec.makes_moves() {
@@ -138,7 +140,6 @@ pub fn cases_json(spec: &Spec, reached: &Coverage) -> serde_json::Value {
 #[derive(Clone)]
 pub struct Progress {
     spinner: ProgressBar,
-    started: Instant,
 }
 
 impl Progress {
@@ -150,13 +151,13 @@ impl Progress {
         if !spinner.is_hidden() {
             spinner.enable_steady_tick(Duration::from_millis(100));
         }
-        Self { spinner: spinner.with_finish(ProgressFinish::AndClear), started: Instant::now() }
+        Self { spinner: spinner.with_finish(ProgressFinish::AndClear) }
     }
 
     pub fn step(&self, doing: &str) {
         if self.spinner.is_hidden()
             && !self.spinner.is_finished()
-            && self.started.elapsed() > Self::LONG
+            && self.spinner.elapsed() > Self::LONG
             && self.spinner.message() != doing
         {
             note(doing);
@@ -165,7 +166,7 @@ impl Progress {
     }
 
     pub fn warn(&self, warnings: &[String]) {
-        self.spinner.suspend(|| warnings.iter().for_each(|it| note(format_args!("warning: {it}"))));
+        self.spinner.suspend(|| warnings.iter().for_each(warn));
     }
 
     /// Clears it for every clone, and returns the last step.

@@ -2,24 +2,21 @@
 
 use super::flags::{self, CoreFlags};
 use super::report;
-use crate::core::{Core, Simulation};
+use crate::core::Core;
 use crate::error::{Error, Result};
 use crate::game::position_file::PositionFile;
 use crate::game::positions::{Limits, parse_position};
 use crate::nim::{Kind, Output, Token};
 use crate::spec::Spec;
 use crate::support::files;
-use crate::trace::Waves;
-use crate::trace::state;
+use crate::trace::{Waves, state};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
-use std::iter::{self, zip};
+use std::iter;
 use std::path::{Path, PathBuf};
 
 /// The limit on registers × clocks, since a trace is held in memory.
 const MOST_TRACED_VALUES: usize = 1 << 22;
-/// The simulator answers this many positions in parallel.
-const POSITIONS_AT_ONCE: usize = 64;
 
 /// Run the circuit, and show its registers and outputs on each clock
 #[derive(clap::Args)]
@@ -110,40 +107,35 @@ impl Sim {
             let rows: usize = file.positions().map(|position| spec.rows_for(&position) + 1).sum();
             check_trace_length(core, spec.passes() * rows)?;
             let tokens = file.positions().flat_map(|it| Vec::from_iter(spec.tokens_for(&it)));
-            self.write_waves(
-                core,
-                &drained(spec, spec.opening().into_iter().chain(tokens).collect()),
-            )?;
+            let tokens = drained(spec, spec.opening().into_iter().chain(tokens).collect());
+            self.write_waves(core, &tokens)?;
         }
 
-        let decisions = Answers { core, file };
         if self.json {
+            let decisions = Answers { core, file };
             return report::json(&AnsweredFile { name: spec.name(), decisions });
         }
         let heading = ["heaps", "output"].map(String::from);
         let widths = file.positions().map(|position| state::list(&position).len());
         let width = widths.fold(heading[0].len(), usize::max);
+        let answers = core.answers(file.positions());
         let row =
             |(position, answer): (Vec<u64>, _)| [state::list(&position), state::outputs(&answer)];
-        report::columns(&[width, 0], iter::once(heading).chain(decisions.iter().map(row)))
+        report::columns(&[width, 0], iter::once(heading).chain(answers.map(row)))
     }
 
     fn write_waves(&self, core: &Core, tokens: &[Token]) -> Result<()> {
         let Some(path) = &self.vcd else { return Ok(()) };
         let (spec, mut simulation) = (core.spec(), core.simulator());
-        let ports = spec
-            .interface()
-            .outputs()
-            .map(|port| (port.name().into(), spec.interface().width(port)));
+        let interface = spec.interface();
+        let ports = interface.outputs().map(|port| (port.name().into(), interface.width(port)));
         let registers = core.netlist().registers.iter().map(|r| (r.name.clone(), r.bits.len()));
         let mut waves = Waves::new(spec, ports.chain(registers));
-        let values =
-            |simulation: &Simulation| Vec::from_iter(simulation.registers().map(|(_, v)| v));
         // A last idle clock shows the registers after the last token.
         for &token in tokens.iter().chain([&Token::IDLE]) {
-            let before = values(&simulation);
+            let before = Vec::from_iter(simulation.registers().map(|(_, value)| value));
             simulation.step(token)?;
-            let ports = spec.interface().outputs().map(|port| simulation.port(port));
+            let ports = interface.outputs().map(|port| simulation.port(port));
             waves.clock(token, ports.chain(before).map(Some));
         }
         super::waves::write(path, &waves.finish())
@@ -156,24 +148,14 @@ struct Answers<'a> {
     file: &'a PositionFile<'a>,
 }
 
-impl Answers<'_> {
-    fn iter(&self) -> impl Iterator<Item = (Vec<u64>, Output)> {
-        let mut positions = self.file.positions();
-        let batches = iter::from_fn(move || {
-            let batch = Vec::from_iter(positions.by_ref().take(POSITIONS_AT_ONCE));
-            let answers = self.core.answers(&batch);
-            (!batch.is_empty()).then(|| zip(batch, answers))
-        });
-        batches.flatten()
-    }
-}
-
 impl Serialize for Answers<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.iter().map(|(mut heaps, answer)| {
-            heaps.resize(self.core.spec().rows_for(&heaps), 0);
-            json!({"heaps": heaps, "sum": answer.sum, "move": answer.decision})
-        }))
+        serializer.collect_seq(self.core.answers(self.file.positions()).map(
+            |(mut heaps, answer)| {
+                heaps.resize(self.core.spec().rows_for(&heaps), 0);
+                json!({"heaps": heaps, "sum": answer.sum, "move": answer.decision})
+            },
+        ))
     }
 }
 

@@ -7,9 +7,9 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 use std::{panic, thread};
 
-/// Past the limit, for work whose tool was stopped to say what it knows.
+/// Extra time after the limit, in which work whose tool was stopped can report what it has found.
 const GRACE: Duration = Duration::from_millis(600);
-/// As a main thread has.
+/// The size of a main thread's stack.
 const STACK_BYTES: usize = 8 << 20;
 
 pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
@@ -35,26 +35,17 @@ impl TimeLimit {
         work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
     ) -> Result<T> {
         let Some(limit) = self.timeout else { return work(&Progress::start()) };
-        until(Instant::now() + limit, work).unwrap_or_else(|overdue| Err(overdue.error(limit)))
+        until(Instant::now() + limit, limit, work)
     }
 }
 
-/// Work that did not end in time. It is left to run until the program ends.
-pub struct Overdue {
-    doing: String,
-}
-
-impl Overdue {
-    pub fn error(self, limit: Duration) -> Error {
-        let (limit, doing) = (limit.as_secs_f64(), self.doing);
-        Error::Tool(format!("the time limit of {limit} s ran out while {doing}: raise --timeout"))
-    }
-}
-
+/// Does `work` on a thread of its own, up to the `deadline` that `limit` has set. Work that is late
+/// is left to run until the program ends.
 pub fn until<T: Send + 'static>(
     deadline: Instant,
-    work: impl FnOnce(&Progress) -> T + Send + 'static,
-) -> std::result::Result<T, Overdue> {
+    limit: Duration,
+    work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
+) -> Result<T> {
     tools::set_deadline(deadline);
     let (progress, (done, outcome)) = (Progress::start(), mpsc::channel());
     let shared = progress.clone();
@@ -63,8 +54,11 @@ pub fn until<T: Send + 'static>(
     let outcome = outcome.recv_timeout(deadline.saturating_duration_since(Instant::now()) + GRACE);
     let doing = progress.finish();
     match outcome {
-        Ok(result) => Ok(result),
-        Err(RecvTimeoutError::Timeout) => Err(Overdue { doing }),
+        Ok(result) => result,
+        Err(RecvTimeoutError::Timeout) => Err(Error::Tool(format!(
+            "the time limit of {} s ran out while {doing}: raise --timeout",
+            limit.as_secs_f64()
+        ))),
         Err(RecvTimeoutError::Disconnected) => {
             panic::resume_unwind(worker.join().expect_err("it sends unless it panics"))
         }

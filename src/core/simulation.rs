@@ -88,25 +88,30 @@ impl<'a> Simulation<'a> {
 
 #[cfg(any(test, feature = "cli"))]
 impl Core {
-    /// The circuit's answer to each position, 64 positions at a time.
-    pub(crate) fn answers(&self, positions: &[Vec<u64>]) -> Vec<Output> {
-        let mut answers = vec![Output::default(); positions.len()];
-        for (positions, answers) in positions.chunks(64).zip(answers.chunks_mut(64)) {
-            let mut lanes = Lanes::<1>::new(self);
-            let mut streams: Vec<_> = positions.iter().map(|p| self.spec.tokens_for(p)).collect();
-            let rows = positions.iter().map(|p| self.spec.rows_for(p)).max();
-            for _ in 0..self.spec.passes() * (rows.unwrap_or(0) + 1) + self.spec.latency() {
+    /// Each position with the circuit's answer to it. They are worked out 64 at a time, on demand.
+    pub(crate) fn answers(
+        &self,
+        mut positions: impl Iterator<Item = Vec<u64>>,
+    ) -> impl Iterator<Item = (Vec<u64>, Output)> {
+        let batches = std::iter::from_fn(move || {
+            let batch = Vec::from_iter(positions.by_ref().take(64));
+            let rows = batch.iter().map(|position| self.spec.rows_for(position)).max()?;
+            let mut streams = Vec::from_iter(batch.iter().map(|it| self.spec.tokens_for(it)));
+            let (mut lanes, mut answers) = (Lanes::<1>::new(self), [Output::default(); 64]);
+            for _ in 0..self.spec.passes() * (rows + 1) + self.spec.latency() {
                 for (lane, stream) in streams.iter_mut().enumerate() {
                     lanes.feed(lane, stream.next().unwrap_or(Token::IDLE));
                 }
                 lanes.simulator.clock();
-                for (lane, answer) in answers.iter_mut().enumerate() {
+                for (lane, answer) in answers[..batch.len()].iter_mut().enumerate() {
                     let output = lanes.output(lane);
                     answer.sum = answer.sum.or(output.sum);
                     answer.decision = answer.decision.or(output.decision);
                 }
             }
-        }
-        answers
+            drop(streams);
+            Some(batch.into_iter().zip(answers))
+        });
+        batches.flatten()
     }
 }

@@ -139,14 +139,14 @@ fn every_circuit_plays_as_well_as_a_game_tree_search_on_every_small_board() {
         let boards: Vec<Vec<u64>> = (0..1 << (bits * heaps)).map(board).collect();
         for spec in Spec::all(bits, heaps).into_iter().filter(Spec::makes_moves) {
             let mut known = Default::default();
-            for (board, answer) in boards.iter().zip(Core::new(&spec).answers(&boards)) {
+            for (board, answer) in Core::new(&spec).answers(boards.iter().cloned()) {
                 let Decision::Play(chosen) = answer.decision.unwrap() else {
                     assert!(board.iter().all(|&heap| heap == 0));
                     continue;
                 };
                 let mut after = board.clone();
                 assert!(chosen.size < std::mem::replace(&mut after[chosen.heap], chosen.size));
-                let could_win = wins(board, spec.rules(), &mut known);
+                let could_win = wins(&board, spec.rules(), &mut known);
                 assert_eq!(
                     !wins(&after, spec.rules(), &mut known),
                     could_win,
@@ -170,7 +170,7 @@ proptest! {
         prop_assume!(nim_sum(&board) != 0);
         let (core, mut rng) = (Core::new(&spec(variant, 8, board.len())), fastrand::Rng::with_seed(seed));
         loop {
-            let decision = core.answers(&[board.clone()])[0].decision.unwrap();
+            let decision = core.answers([board.clone()].into_iter()).next().unwrap().1.decision.unwrap();
             prop_assert_eq!(decision, decide(&board, Rules::Normal));
             let Decision::Play(chosen) = decision else { panic!("the opponent took the last stone") };
             prop_assert!(chosen.size < board[chosen.heap]);

@@ -30,47 +30,38 @@ const PRODUCTS: &str = "nimhdl_products.json";
 /// The CRC-32 of each file, by its path from the folder.
 pub type Checksums = BTreeMap<String, u32>;
 
-/// Held for as long as a folder is in use.
-pub struct Lock {
-    _file: Option<File>,
+/// Keeps builds out until the file is dropped. A folder with no lock file needs no lock.
+pub fn lock_for_reading(folder: &Path) -> Result<Option<File>> {
+    let Ok(file) = File::open(folder.join(LOCK)) else { return Ok(None) };
+    file.try_lock_shared().map_err(|cause| cannot_lock(folder, cause))?;
+    Ok(Some(file))
 }
 
-impl Lock {
-    /// Keeps builds out. A folder with no lock file needs no lock.
-    pub fn for_reading(folder: &Path) -> Result<Self> {
-        let Ok(file) = File::open(folder.join(LOCK)) else { return Ok(Self { _file: None }) };
-        Self::taken(folder, file.try_lock_shared(), file)
-    }
+/// Keeps every other user out until the file is dropped.
+pub fn lock_for_writing(folder: &Path) -> Result<File> {
+    let open = || File::options().append(true).create(true).open(folder.join(LOCK));
+    let file = fs::create_dir_all(folder).and_then(|()| open());
+    let file = file.map_err(|cause| files::cannot_write(folder, &cause))?;
+    file.try_lock().map_err(|cause| cannot_lock(folder, cause))?;
+    Ok(file)
+}
 
-    pub fn for_writing(folder: &Path) -> Result<Self> {
-        let open = || File::options().append(true).create(true).open(folder.join(LOCK));
-        let file = fs::create_dir_all(folder).and_then(|()| open());
-        let file = file.map_err(|cause| files::cannot_write(folder, &cause))?;
-        Self::taken(folder, file.try_lock(), file)
-    }
-
-    fn taken(
-        folder: &Path,
-        outcome: std::result::Result<(), TryLockError>,
-        file: File,
-    ) -> Result<Self> {
-        match outcome {
-            Ok(()) => Ok(Self { _file: Some(file) }),
-            Err(TryLockError::WouldBlock) => Err(Error::Input(format!(
-                "{} is in use by another nimhdl: wait for it, or choose another --out",
-                folder.display()
-            ))),
-            Err(TryLockError::Error(cause)) => Err(files::cannot_write(&folder.join(LOCK), &cause)),
-        }
+fn cannot_lock(folder: &Path, cause: TryLockError) -> Error {
+    match cause {
+        TryLockError::WouldBlock => Error::Input(format!(
+            "{} is in use by another nimhdl: wait for it, or choose another --out",
+            folder.display()
+        )),
+        TryLockError::Error(cause) => files::cannot_write(&folder.join(LOCK), &cause),
     }
 }
 
 /// A locked folder that holds no product of an earlier build.
 pub struct BuildFolder {
-    pub path: PathBuf,
+    path: PathBuf,
     // Its scratch folder goes before the lock does.
     pub workspace: Workspace,
-    _lock: Lock,
+    _lock: File,
 }
 
 impl BuildFolder {
@@ -82,11 +73,9 @@ impl BuildFolder {
         inputs: &[PathBuf],
     ) -> Result<Self> {
         let names = sources.iter().map(|(name, _)| name.clone());
-        files::check_apart(
-            names.chain(products()).chain([SCRIPT.into()]).map(|name| folder.join(name)),
-            inputs,
-        )?;
-        let lock = Lock::for_writing(folder)?;
+        let names = names.chain(products()).chain([SCRIPT.into()]);
+        files::check_apart(names.map(|name| folder.join(name)), inputs)?;
+        let lock = lock_for_writing(folder)?;
         let (old, new) = (listed_sources(folder), checksums_of(sources));
         // The earliest folders have no list, and only their record names the core.
         let record = load::<serde_json::Value>(folder, RECORD).filter(|_| old.is_empty());
@@ -117,7 +106,7 @@ impl BuildFolder {
     }
 
     /// Takes the folder for a build of the sources that it has.
-    pub fn as_it_stands(folder: &Path, lock: Lock) -> Result<Self> {
+    pub fn as_it_stands(folder: &Path, lock: File) -> Result<Self> {
         let is_a_build = [SOURCES, RECORD].iter().any(|name| folder.join(name).exists());
         let listed: Option<Checksums> = load(folder, PRODUCTS);
         for name in products() {
@@ -164,7 +153,7 @@ pub fn checksums_of(sources: &[(String, String)]) -> Checksums {
     sources.iter().map(|(name, text)| (name.clone(), crc32fast::hash(text.as_bytes()))).collect()
 }
 
-/// Of those of these files that are there.
+/// The checksums of the named files. Missing ones are left out.
 pub fn checksums(folder: &Path, names: impl IntoIterator<Item = impl ToString>) -> Checksums {
     let sum = |name: String| {
         let path = Some(folder.join(&name)).filter(|path| path.is_file())?;
@@ -185,6 +174,6 @@ pub fn save(folder: &Path, name: &str, value: &impl Serialize) -> Result<()> {
     files::replace(&folder.join(name), text)
 }
 
-pub fn load<T: DeserializeOwned>(folder: &Path, name: &str) -> Option<T> {
+fn load<T: DeserializeOwned>(folder: &Path, name: &str) -> Option<T> {
     serde_json::from_slice(&fs::read(folder.join(name)).ok()?).ok()
 }

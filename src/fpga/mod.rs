@@ -15,3 +15,6 @@ pub mod shell;
 pub mod synth;
 
 pub use family::Device;
+
+/// The top module of every game.
+const TOP: &str = "nimhdl_top";

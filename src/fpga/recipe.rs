@@ -1,16 +1,15 @@
 //! The commands of a build, and the script that repeats them without nimhdl.
 
+use super::TOP;
 use super::board::Board;
 use super::family::{Family, OpenTools, VendorTool, ice40};
 use super::routed::ROUTED;
-use super::shell::TOP;
 use crate::design::slang;
 use crate::support::template;
-use crate::tools::{Tool, nextpnr};
+use crate::tools::Tool;
+use crate::tools::nextpnr::{self, NETLIST, REPORT};
 use serde_json::json;
 
-pub const NETLIST: &str = "nimhdl_top.json";
-pub const REPORT: &str = "nextpnr-report.json";
 /// It becomes the bitstream only when it is whole.
 pub const DRAFT: &str = "nimhdl_top.packing";
 pub const YOSYS_LOG: &str = "yosys.log";
@@ -70,6 +69,7 @@ pub fn flatten(top: &str) -> String {
 }
 
 /// Each tool's arguments. No word but Yosys's script needs quoting.
+#[derive(Clone)]
 pub struct Recipe {
     pub synthesise: Vec<String>,
     /// nextpnr's, for the cells alone and for the whole of its work.
@@ -83,7 +83,7 @@ pub struct Recipe {
 impl Recipe {
     pub fn new(board: &Board, tools: &OpenTools, verilog: &[String], is_all_ours: bool) -> Self {
         let script = script(board, &synthesis(board, tools, is_all_ours));
-        let script = format!("{script}; {}", nextpnr::export(NETLIST));
+        let script = format!("{script}; {}", nextpnr::export());
         let design = format!(
             "{} --freq {} {}{} --json {NETLIST} --report {REPORT}",
             (tools.target)(board.device, board.package.as_str()),

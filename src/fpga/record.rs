@@ -3,7 +3,8 @@
 use super::Device;
 use super::board::{Board, Package, Pin, Standard};
 use super::clock::Clock;
-use super::folder::{self, Checksums, Lock, PLAN, RECORD};
+use super::family::OpenTools;
+use super::folder::{self, Checksums, PLAN, RECORD};
 use super::shell::Shell;
 use crate::design::Design;
 use crate::error::{Error, Result};
@@ -11,7 +12,7 @@ use crate::support::files;
 use crate::tools::Workspace;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 /// Keys may be added to a format, if a record can do without them.
@@ -36,15 +37,15 @@ pub struct Record {
     /// The sources that `--keep-edits` found changed or added.
     #[serde(default)]
     pub edits: Checksums,
-    /// Of the bitstream, once there is one.
+    /// The bitstream's checksum, once there is one.
     crc32: Option<u32>,
     #[serde(skip)]
-    folder: PathBuf,
+    pub folder: PathBuf,
     #[serde(skip)]
     pub bitstream: PathBuf,
     /// So that no build replaces the bitstream while it is read.
     #[serde(skip)]
-    _lock: Option<Lock>,
+    _lock: Option<File>,
 }
 
 /// All that makes a bitstream right for a board, whatever the board is called.
@@ -54,7 +55,7 @@ struct Wiring {
     package: Package,
     mhz: Clock,
     pins: BTreeMap<String, Pin>,
-    /// Of the ports that are not at 3.3 V.
+    /// The voltages of the ports that are not at 3.3 V.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     standards: BTreeMap<String, Standard>,
 }
@@ -99,12 +100,12 @@ impl Record {
     }
 
     /// For a build of the sources in `folder` as they stand, with the lock for that build.
-    pub fn plan_with_edits(board: &Board, folder: &Path) -> Result<(Self, Lock)> {
+    pub fn plan_with_edits(board: &Board, folder: &Path) -> Result<(Self, File)> {
         // Folders from 0.1 have no plan, and their record serves as one.
         let Some(name) = [PLAN, RECORD].into_iter().find(|name| folder.join(name).exists()) else {
             return Err(stale(folder, "holds no sources for --keep-edits"));
         };
-        let lock = Lock::for_writing(folder)?;
+        let lock = folder::lock_for_writing(folder)?;
         let edits = folder::changed(folder, &folder::listed_sources(folder));
         let plan = Self { edits, crc32: None, ..Self::read(board, folder, name)? };
         plan.listed_verilog()?;
@@ -112,8 +113,7 @@ impl Record {
     }
 
     /// Makes `draft` the folder's bitstream, and saves the record beside it.
-    pub fn publish(&mut self, board: &Board, draft: &Path) -> Result<()> {
-        let tools = board.device.open_tools()?;
+    pub fn publish(&mut self, tools: &OpenTools, draft: &Path) -> Result<()> {
         let packer = tools.packer.name;
         let bits = fs::read(draft).map_err(|cause| {
             Error::Tool(format!("{packer} left no {}: {cause}", draft.display()))
@@ -132,23 +132,17 @@ impl Record {
     /// The build in `folder`, if it is finished, unchanged, and for this board.
     pub fn find(board: &Board, folder: &Path) -> Result<Self> {
         board.device.open_tools()?;
-        let lock = Lock::for_reading(folder)?;
+        let lock = folder::lock_for_reading(folder)?;
         let bits = fs::read(folder.join(board.device.family.bitstream));
         let (true, Ok(bits)) = (folder.join(RECORD).exists(), bits) else {
-            let cause = "holds no finished build";
-            return Err(
-                match folder::changed(folder, &folder::listed_sources(folder)).is_empty() {
-                    true => stale(folder, cause),
-                    false => edited(folder, cause),
-                },
-            );
+            let is_edited = !folder::changed(folder, &folder::listed_sources(folder)).is_empty();
+            let refusal = if is_edited { edited } else { stale };
+            return Err(refusal(folder, "holds no finished build"));
         };
         let record = Self::read(board, folder, RECORD)?;
         if let Some(name) = folder::changed(folder, &record.sources()).keys().next() {
-            return Err(edited(
-                folder,
-                &format!("holds a build from before its {name} was edited"),
-            ));
+            let cause = format!("holds a build from before its {name} was edited");
+            return Err(edited(folder, &cause));
         }
         if record.crc32 != Some(crc32fast::hash(&bits)) {
             return Err(Error::Input(format!(
@@ -157,7 +151,7 @@ impl Record {
                 record.bitstream.display()
             )));
         }
-        Ok(Self { _lock: Some(lock), ..record })
+        Ok(Self { _lock: lock, ..record })
     }
 
     /// The record in the file `name`, if the board and the user's originals are still as it says.

@@ -1,6 +1,6 @@
 //! The netlist that nextpnr routed, and its cells as Verilog. A family says what each cell does.
 
-use super::shell::TOP;
+use super::TOP;
 use crate::error::{Error, Result};
 use crate::support::{files, template};
 use crate::tools::yosys::{Bit, Cell, Direction, Module, Netlist};

@@ -7,7 +7,7 @@ use crate::design::{Design, OuterPort};
 use crate::error::{Error, Result};
 use crate::support::template;
 use crate::tools::Workspace;
-use crate::tools::nextpnr::{self, Usage};
+use crate::tools::nextpnr::{self, NETLIST, REPORT, Usage};
 use serde::Serialize;
 use serde_json::json;
 use std::collections::HashMap;
@@ -45,7 +45,7 @@ pub fn synthesise(
     let workspace = Workspace::temporary()?;
     let sources = [design.stage(&workspace)?, vec!["sim-registered.v".into()]].concat();
     let (yosys, nextpnr) = (recipe::yosys(tools, &sources).find()?, tools.nextpnr.find()?);
-    let Wrapper { verilog, ports, ports_shifted } = registered(design, pins);
+    let (verilog, ports, ports_shifted) = registered(design, pins);
     workspace.write("sim-registered.v", verilog)?;
     let mut target = (tools.target)(device, package);
     if let Some(any_pins) = tools.any_pins {
@@ -57,16 +57,16 @@ pub fn synthesise(
     let top = format!("{}_registered", design.spec.name());
     // No core can be named like an iCE40's cell, so that family keeps exactly the stock flow.
     let flatten = if ice40::has(device) { String::new() } else { recipe::flatten(&top) };
-    let (synthesis, export) = ((tools.synthesis)(device), nextpnr::export("net.json"));
+    let (synthesis, export) = ((tools.synthesis)(device), nextpnr::export());
     let script = format!("{flatten}\n{synthesis} -top {top}\n{export}");
-    let synthesis = workspace.yosys(&yosys, "yosys", &sources, &script)?.making(&["net.json"]);
+    let synthesis = workspace.yosys(&yosys, "yosys", &sources, &script)?.making(&[NETLIST]);
     synthesis.finish()?.map_err(|failure| design.blame(&workspace, failure))?;
 
     let place = |how: &str| {
-        let arguments = format!("{target} --json net.json --report report.json {how}");
+        let arguments = format!("{target} --json {NETLIST} --report {REPORT} {how}");
         let job = workspace.job(&nextpnr, &Vec::from_iter(arguments.split(' ')), "nextpnr.log");
-        job.making(&["report.json"]).run()?;
-        Usage::read(&workspace, "net.json", "report.json", &tools.vocabulary)
+        job.making(&[REPORT]).run()?;
+        Usage::read(&workspace, &tools.vocabulary)
     };
     let packed = place("--pack-only")?;
     let (needed, available) = (packed.logic_cells, packed.logic_cells_available);
@@ -87,14 +87,9 @@ pub fn synthesise(
     Ok(Synthesis { usage: placed[(seeds - 1) / 2], ports_shifted })
 }
 
-struct Wrapper {
-    verilog: String,
-    /// Each bit's name, the clock first.
-    ports: Vec<String>,
-    ports_shifted: bool,
-}
-
-fn registered(design: &Design, pins: usize) -> Wrapper {
+/// The Verilog of the core with a register on every port, the name of each of its port bits, the
+/// clock first, and whether the ports had to be shifted to fit the `pins`.
+fn registered(design: &Design, pins: usize) -> (String, Vec<String>, bool) {
     let (mut inputs, mut outputs, mut signals) = (0, 0, HashMap::new());
     for OuterPort { name, is_input, width, .. } in design.outer_ports().into_iter().skip(1) {
         let (side, bits) = if is_input { ("q", &mut inputs) } else { ("d", &mut outputs) };
@@ -115,5 +110,5 @@ fn registered(design: &Design, pins: usize) -> Wrapper {
         true => ["clk", "i", "capture", "o"].map(String::from).into(),
         false => [vec!["clk".into()], bits("i", inputs), bits("o", outputs)].concat(),
     };
-    Wrapper { verilog, ports, ports_shifted: shifted }
+    (verilog, ports, shifted)
 }

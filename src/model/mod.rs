@@ -95,7 +95,6 @@ impl Model {
         output
     }
 
-    /// A step for each of these rows, none of which has an output.
     /// A `step` for each of these rows. None has an output.
     #[inline]
     pub fn rows(&mut self, rows: impl Iterator<Item = u64>) {

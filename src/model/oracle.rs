@@ -34,7 +34,7 @@ impl Oracle {
         }
     }
 
-    /// The model, while its outputs are due as they are and at once. Rows may then go straight to it.
+    /// The model, if its outputs are neither delayed nor masked. Rows may then go straight to it.
     #[inline]
     pub fn bare_model(&mut self) -> Option<&mut Model> {
         let is_bare = self.is_known && self.protocol.is_none() && self.in_flight.is_empty();
@@ -50,7 +50,8 @@ impl Oracle {
     pub fn step(&mut self, token: Token) -> Option<Output> {
         let mut promised = token.kind != Kind::ResetWithSep;
         if !self.is_known {
-            // A pipeline owes silence for that reset, but in its own clock nothing is known yet.
+            // The outputs are unknown up to and in the clock of the first reset. A pipelined core
+            // shows that reset's outputs on a later clock, so they are checked.
             self.is_known = token.resets();
             promised &= self.is_known && !self.in_flight.is_empty();
         }

@@ -69,8 +69,7 @@ impl Token {
 
     /// A stream as `--tokens` takes it.
     pub(crate) fn join(tokens: &[Self]) -> String {
-        let words: Vec<_> = tokens.iter().map(Self::to_string).collect();
-        words.join(" ")
+        Vec::from_iter(tokens.iter().map(Self::to_string)).join(" ")
     }
 }
 

@@ -20,7 +20,8 @@ impl<'a> Opponent<'a> {
     pub fn answer(&mut self, line: &str) -> Result<Answer> {
         match self {
             Self::Circuit(core, game) => Ok(game.answer(line, |heaps| {
-                core.answers(&[heaps.to_vec()])[0].decision.unwrap_or(Decision::NoMove)
+                let answer = core.answers([heaps.to_vec()].into_iter()).next();
+                answer.and_then(|(_, output)| output.decision).unwrap_or(Decision::NoMove)
             })),
             Self::Module(player, game) => {
                 let mut decided = Ok(());

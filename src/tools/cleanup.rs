@@ -34,10 +34,10 @@ fn leftovers() -> MutexGuard<'static, BTreeMap<u64, Leftover>> {
 }
 
 /// Removes its leftover when it is dropped, if a signal has not come first.
-pub struct Pledge(u64);
+pub struct Guard(u64);
 
-/// Makes a leftover and notes it, with no room for a signal in between.
-pub fn pledge<T>(make: impl FnOnce() -> io::Result<(T, Leftover)>) -> io::Result<(T, Pledge)> {
+/// Makes a leftover and registers it under one lock, so that a signal cannot come in between.
+pub fn guard<T>(make: impl FnOnce() -> io::Result<(T, Leftover)>) -> io::Result<(T, Guard)> {
     static MADE: AtomicU64 = AtomicU64::new(0);
     let mut leftovers = leftovers();
     let number = MADE.fetch_add(1, Ordering::Relaxed);
@@ -47,19 +47,19 @@ pub fn pledge<T>(make: impl FnOnce() -> io::Result<(T, Leftover)>) -> io::Result
     }
     let (made, leftover) = make()?;
     leftovers.insert(number, leftover);
-    Ok((made, Pledge(number)))
+    Ok((made, Guard(number)))
 }
 
-impl Pledge {
+impl Guard {
     /// Lets a folder stay.
-    pub fn waive(&self) {
+    pub fn dismiss(&self) {
         if let Some(Leftover::Folder(path)) = leftovers().get_mut(&self.0) {
             *path = None;
         }
     }
 }
 
-impl Drop for Pledge {
+impl Drop for Guard {
     fn drop(&mut self) {
         let mut leftovers = leftovers();
         drop(leftovers.remove(&self.0));

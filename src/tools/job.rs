@@ -12,8 +12,8 @@ use std::time::{Duration, Instant};
 /// How the C library words a full disk. A compiler removes its half-written output and says this.
 const NO_ROOM: [&str; 2] = ["No space left on device", "Disk quota exceeded"];
 
-/// Between two looks at the outputs of a job that may stall.
-const LOOK: Duration = Duration::from_millis(250);
+/// How often the outputs of a job that may stall are checked for growth.
+const POLL: Duration = Duration::from_millis(250);
 
 pub struct Job<'a> {
     workspace: &'a Workspace,
@@ -130,12 +130,10 @@ impl<'a> Job<'a> {
         }
         if !status.success() {
             let said = workspace.read(log)?;
-            return match NO_ROOM.iter().any(|words| said.contains(words)) {
-                true => Err(workspace.disk_full()),
-                false => {
-                    Ok(Ending::Failure(Failure { tool, said, workspace, log: self.log, status }))
-                }
-            };
+            if NO_ROOM.iter().any(|words| said.contains(words)) {
+                return Err(workspace.disk_full());
+            }
+            return Ok(Ending::Failure(Failure { tool, said, workspace, log: self.log, status }));
         }
         match self.outputs.iter().find(|output| self.length_of(output) == 0) {
             None => Ok(Ending::Success),
@@ -155,7 +153,7 @@ impl<'a> Job<'a> {
         let Some(patience) = self.patience else { return process.wait(self.limit) };
         let (mut written, mut grew) = (0, Instant::now());
         while Instant::now() < end && grew.elapsed() < patience {
-            if let Some(status) = process.wait(LOOK)? {
+            if let Some(status) = process.wait(POLL)? {
                 return Ok(Some(status));
             }
             let now = self.outputs.iter().map(|output| self.length_of(output)).sum();

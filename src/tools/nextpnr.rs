@@ -6,6 +6,10 @@ use crate::error::{Error, Result};
 use serde::{Deserialize, Serialize};
 use std::collections::HashMap;
 
+/// The file that Yosys writes for nextpnr, and the one for nextpnr's `--report`.
+pub const NETLIST: &str = "nimhdl_top.json";
+pub const REPORT: &str = "nextpnr-report.json";
+
 /// What a placed design takes, and how fast it runs.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Usage {
@@ -30,22 +34,17 @@ pub struct Vocabulary {
     pub absent_pin: &'static str,
 }
 
-/// An error of nextpnr's that the user can mend.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Complaint {
-    /// The package has no pin of this name.
-    AbsentPin(String),
-    TooFull,
+impl Vocabulary {
+    /// The pin that the package lacks, if that is why nextpnr failed.
+    pub fn absent_pin(&self, failure: &Failure) -> Option<String> {
+        let cause = failure.cause();
+        Some(cause.split_once(self.absent_pin)?.1.split_once(['\'', ' '])?.0.into())
+    }
 }
 
-impl Complaint {
-    pub fn of(failure: &Failure, vocabulary: &Vocabulary) -> Option<Self> {
-        let cause = failure.cause();
-        if let Some((_, rest)) = cause.split_once(vocabulary.absent_pin) {
-            return Some(Self::AbsentPin(rest.split_once(['\'', ' '])?.0.into()));
-        }
-        (cause.contains("placement") || cause.contains("to place")).then_some(Self::TooFull)
-    }
+/// Whether nextpnr failed because it found no place for a cell.
+pub fn is_too_full(failure: &Failure) -> bool {
+    ["placement", "to place"].iter().any(|words| failure.cause().contains(words))
 }
 
 #[derive(Deserialize)]
@@ -67,21 +66,16 @@ struct Clock {
 }
 
 impl Usage {
-    /// From the files of Yosys's `-json` and of nextpnr's `--report`.
-    pub fn read(
-        workspace: &Workspace,
-        netlist: &str,
-        report_file: &str,
-        vocabulary: &Vocabulary,
-    ) -> Result<Self> {
+    /// From `NETLIST` and `REPORT`.
+    pub fn read(workspace: &Workspace, vocabulary: &Vocabulary) -> Result<Self> {
         let (design, report): (Netlist, Report) =
-            (workspace.parse(netlist)?, workspace.parse(report_file)?);
+            (workspace.parse(NETLIST)?, workspace.parse(REPORT)?);
         let count = |kind| design.cells().filter(|cell| cell.kind.starts_with(kind)).count();
         let resource = |name: &str| {
             report.utilization.get(name).copied().ok_or_else(|| {
                 Error::Tool(format!(
                     "{} does not count {name}: use a nextpnr that does, such as the OSS CAD Suite's",
-                    workspace.keep(report_file).display()
+                    workspace.keep(REPORT).display()
                 ))
             })
         };
@@ -100,6 +94,6 @@ impl Usage {
 
 /// The Yosys commands that write a synthesised design for nextpnr. Newer Yosys keeps a marker for
 /// each flattened module, which an older nextpnr takes for a cell.
-pub fn export(netlist: &str) -> String {
-    format!("delete t:$scopeinfo; write_json {netlist}")
+pub fn export() -> String {
+    format!("delete t:$scopeinfo; write_json {NETLIST}")
 }

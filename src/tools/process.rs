@@ -1,6 +1,6 @@
 //! A running tool, with whatever it starts in turn.
 
-use super::cleanup::Pledge;
+use super::cleanup::Guard;
 #[cfg(unix)]
 use super::cleanup::{self, Leftover};
 use std::io;
@@ -9,8 +9,8 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 use wait_timeout::ChildExt;
 
-/// For one run of a tool, where the command has no limit. The largest cores take minutes.
-pub const LONGEST_RUN: Duration = Duration::from_secs(4 * 60 * 60);
+/// The limit on one run of a tool, where the command has none. The largest cores take minutes.
+const LONGEST_RUN: Duration = Duration::from_secs(4 * 60 * 60);
 
 static DEADLINE: OnceLock<Instant> = OnceLock::new();
 
@@ -19,7 +19,7 @@ pub fn set_deadline(deadline: Instant) {
     DEADLINE.get_or_init(|| deadline);
 }
 
-/// For a tool that starts now.
+/// How long a tool that starts now may run.
 pub fn time_left() -> Duration {
     DEADLINE.get().map_or(LONGEST_RUN, |end| end.saturating_duration_since(Instant::now()))
 }
@@ -27,7 +27,7 @@ pub fn time_left() -> Duration {
 /// Dropping it ends the tool's whole process group.
 pub struct Process {
     pub child: Child,
-    group: Option<Pledge>,
+    group: Option<Guard>,
 }
 
 impl Process {
@@ -36,7 +36,7 @@ impl Process {
         use std::os::unix::process::CommandExt;
         use std::process::Stdio;
 
-        let (child, group) = cleanup::pledge(|| {
+        let (child, group) = cleanup::guard(|| {
             // The group's leader kills it when its pipe closes, as it does even after SIGKILL.
             let leader = Command::new("/bin/sh")
                 .args(["-c", "read -r _; kill -s KILL 0"])

@@ -1,6 +1,6 @@
 //! The folder that tools run in. They see bare file names only, which every build of them accepts.
 
-use super::cleanup::{self, Leftover, Pledge};
+use super::cleanup::{self, Guard, Leftover};
 use super::{Job, Program};
 use crate::error::{Error, Result};
 use crate::support::files;
@@ -18,7 +18,7 @@ pub struct Workspace {
     pub(super) folder: PathBuf,
     /// The tools' `TMPDIR`. It is relative, since ABC cannot work under a path with a space in it.
     pub(super) scratch: &'static str,
-    removal: Pledge,
+    removal: Guard,
 }
 
 impl Workspace {
@@ -29,11 +29,11 @@ impl Workspace {
         if cfg!(unix) && parent.to_string_lossy().contains(char::is_whitespace) {
             parent = "/tmp".into();
         }
-        let made = cleanup::pledge(|| {
+        let made = cleanup::guard(|| {
             let folder = tempfile::Builder::new().prefix("nimhdl-").tempdir_in(&parent)?.keep();
             Ok((folder.clone(), Leftover::Folder(Some(folder))))
         });
-        let (folder, removal) = made.map_err(|cause| match is_for_want_of_room(&cause) {
+        let (folder, removal) = made.map_err(|cause| match is_out_of_space(&cause) {
             true => disk_full(&parent),
             false => Error::Tool(format!(
                 "cannot work in {}: {cause}; set TMPDIR to another folder",
@@ -45,7 +45,7 @@ impl Workspace {
 
     /// A folder of the user's, which stays.
     pub fn at(folder: &Path) -> Result<Self> {
-        let made = cleanup::pledge(|| {
+        let made = cleanup::guard(|| {
             let scratch = folder.join(SCRATCH);
             fs::create_dir_all(&scratch).map(|()| ((), Leftover::Folder(Some(scratch))))
         });
@@ -60,7 +60,7 @@ impl Workspace {
     /// The path of a file that the user is told about, and that therefore stays.
     pub fn keep(&self, name: &str) -> PathBuf {
         if self.scratch != SCRATCH {
-            self.removal.waive();
+            self.removal.dismiss();
         }
         self.path(name)
     }
@@ -77,7 +77,7 @@ impl Workspace {
     }
 
     pub fn cannot_write(&self, name: &str, cause: &io::Error) -> Error {
-        match is_for_want_of_room(cause) {
+        match is_out_of_space(cause) {
             true => self.disk_full(),
             false => files::cannot_write(&self.path(name), cause),
         }
@@ -117,7 +117,7 @@ impl Workspace {
     pub(super) fn is_full(&self) -> bool {
         let probe = tempfile::tempfile_in(&self.folder);
         let written = probe.and_then(|mut file| file.write_all(&[1; 1 << 16]));
-        written.is_err_and(|cause| is_for_want_of_room(&cause))
+        written.is_err_and(|cause| is_out_of_space(&cause))
     }
 
     pub(super) fn disk_full(&self) -> Error {
@@ -125,7 +125,7 @@ impl Workspace {
     }
 }
 
-fn is_for_want_of_room(cause: &io::Error) -> bool {
+fn is_out_of_space(cause: &io::Error) -> bool {
     matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded)
 }
 

@@ -35,14 +35,12 @@ pub fn play(mut session: Session, turn: Turn) -> Result<()> {
                 }
                 [word] if "help".starts_with(word) || word == "?" => {
                     let strategy = textwrap::fill(coach::STRATEGY, COLUMNS);
-                    Answer::Text(format!(
-                        "{}\n\n{OWN_COMMANDS}\n\n{strategy}",
-                        session.answer(line)?
-                    ))
+                    let commands = session.answer(line)?;
+                    Answer::Text(format!("{commands}\n\n{OWN_COMMANDS}\n\n{strategy}"))
                 }
                 _ => session.answer(line)?,
             };
-            if !report::is_heard(&answer)? {
+            if !report::try_print(&answer)? {
                 return Ok(());
             }
             match (answer, lowercase.trim_start().chars().next()) {

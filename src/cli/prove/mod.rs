@@ -89,7 +89,7 @@ impl Prove {
     pub fn run(self) -> Result<()> {
         let (started, subject, (send, drafts)) = (Instant::now(), self.subject(), mpsc::channel());
         let deadline = started + self.timeout;
-        let outcome = time_limit::until(deadline, move |progress| {
+        let outcome = time_limit::until(deadline, self.timeout, move |progress| {
             subject.prove(deadline, progress, &|draft| drop(send.send(draft)))
         });
         let stopped = |error: Error| {
@@ -101,7 +101,6 @@ impl Prove {
             }
             draft
         };
-        let outcome = outcome.unwrap_or_else(|overdue| Err(overdue.error(self.timeout)));
         let mut report = outcome.unwrap_or_else(stopped);
         // With what was asked, so that one document among many says whose it is.
         report.note("rtl", Vec::from_iter(self.rtl.files().iter().map(|it| it.to_string_lossy())));

@@ -1,8 +1,8 @@
 //! A design on a board's pins, running under Verilator in a process of its own.
 
 use crate::error::{Error, Result};
+use crate::fpga::TOP;
 use crate::fpga::board::{Active, Board, PinUse};
-use crate::fpga::shell::TOP;
 use crate::support::template;
 use crate::tools::{Process, Verilator, Workspace};
 use serde_json::json;

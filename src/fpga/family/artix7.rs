@@ -1,8 +1,8 @@
 //! AMD Artix-7, for which nimhdl only writes Vivado's input files.
 
 use super::{Family, Part, Toolchain, VendorTool};
+use crate::fpga::TOP;
 use crate::fpga::board::{Active, Board, PinUse, Programmer, Wire};
-use crate::fpga::shell::TOP;
 use crate::support::template;
 use serde_json::json;
 

@@ -2,8 +2,8 @@
 
 use super::{Device, Emulation, Family, OpenTools, Part, Toolchain};
 use crate::error::Result;
+use crate::fpga::TOP;
 use crate::fpga::board::{Active, Board, PinUse, Programmer, Wire};
-use crate::fpga::shell::TOP;
 use crate::support::files;
 use crate::tools::nextpnr::Vocabulary;
 use crate::tools::{Failure, Program, Tool, Workspace};

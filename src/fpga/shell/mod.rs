@@ -5,6 +5,7 @@ mod parts;
 mod tests;
 mod top;
 
+use super::TOP;
 use super::board::Board;
 use crate::design::Design;
 use crate::error::{Error, Result};
@@ -12,7 +13,6 @@ use crate::game::Game;
 use crate::nim::largest;
 use crate::spec::Spec;
 
-pub const TOP: &str = "nimhdl_top";
 const PARTS: &str = "nimhdl_parts.v";
 pub const MOST_BITS: usize = 16;
 pub const MOST_HEAPS: usize = 256;

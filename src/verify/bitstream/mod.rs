@@ -55,7 +55,7 @@ pub fn prove(
     draft(report.clone());
 
     let (file, verilog) = (bitstream.display(), format!("the Verilog in {}", folder.display()));
-    let (result, line) = match compare(board, (folder, &record), &bitstream, deadline, announce) {
+    let (result, line) = match compare(board, &record, &bitstream, deadline, announce) {
         Ok(true) => (Verdict::Proved, format!("equals {verilog}, on every pin and every clock")),
         Ok(false) => (
             Verdict::Undecided,
@@ -76,7 +76,7 @@ pub fn prove(
 /// Whether the two are proved equal. Each step reports a difference as an `Error::Failed`.
 fn compare(
     board: &Board,
-    (folder, record): (&Path, &Record),
+    record: &Record,
     bitstream: &Path,
     deadline: Instant,
     announce: &dyn Fn(&str),
@@ -90,7 +90,7 @@ fn compare(
     let (yosys, abc) = (recipe::yosys(tools, verilog).find()?, Tool::YOSYS_ABC.find()?);
     let (decompiler, workspace) = (Decompiler::find()?, Workspace::temporary()?);
     record.copy_sources(&workspace)?;
-    let placed = routed::read(folder)?;
+    let placed = routed::read(&record.folder)?;
 
     announce("unpacking the bitstream");
     decompiled::decompile(board, &placed, &bits, &decompiler, &workspace)?;

@@ -61,7 +61,7 @@ impl Lean {
         let beside = |lean: &Path| which::which(lean.with_file_name("lake")).ok();
         let path = beside(&lean.path).or_else(|| beside(&lean.path.canonicalize().ok()?));
         let missing = || {
-            let (path, install) = (lean.path.display(), Tool::LEAN.how_to_install());
+            let (path, install) = (lean.path.display(), Tool::LEAN.install);
             Error::Tool(format!("there is no `lake` beside {path}: {install}"))
         };
         let lake = Program { tool: Tool::LEAN, path: path.ok_or_else(missing)? };

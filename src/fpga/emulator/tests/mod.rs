@@ -9,7 +9,7 @@ use super::*;
 use crate::core::Core;
 use crate::design::Design;
 use crate::fpga::board::{Active, Oscillator, Role};
-use crate::fpga::build::build;
+use crate::fpga::build::{Built, build};
 use crate::fpga::shell::Shell;
 use crate::game::{Answer, Command, Game, Player, Refusal, Taking, Turn};
 use crate::model::decide;
@@ -75,7 +75,8 @@ impl User {
 
     fn of_build(shell: &Shell) -> Self {
         let (folder, board) = (tempfile::tempdir().unwrap(), shell.board());
-        let usage = build(shell, &core_of(shell), folder.path(), &|_| ()).unwrap();
+        let (_, built) = build(shell, &core_of(shell), folder.path(), &|_| ()).unwrap();
+        let Built::Bitstream(usage) = built else { panic!("no bitstream") };
         assert!(usage.fmax_mhz.unwrap() >= board.game_clock().mhz());
         assert!(usage.logic_cells >= usage.luts && usage.luts > usage.flip_flops);
         assert!(usage.flip_flops > 100 && usage.ram_blocks >= 4);

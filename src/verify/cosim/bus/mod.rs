@@ -17,7 +17,7 @@ use serde_json::json;
 use traffic::Traffic;
 
 const STEPS_IN_A_BUNDLE: u64 = 2000;
-/// For one run of the simulator, which bounds the memory that a long check takes.
+/// The most steps in one run of the simulator. This bounds the memory that a long check takes.
 const STEPS_PER_RUN: u64 = 1 << 18;
 const LOG: &str = "simulation.log";
 
@@ -60,60 +60,42 @@ pub fn explore(
     steps: u64,
     seed: u64,
 ) -> Result<std::result::Result<Passed, Failed>> {
-    let bench = Bench { design, simulator, workspace: Workspace::temporary()? };
+    let (workspace, top) = (&Workspace::temporary()?, &format!("{}_tb", design.spec.top_name()));
     let awake = "  reg awake;\n  initial #1 awake = 1'b1;\nendmodule";
     let text = testbench(&design.spec, bus, &design.module()).replace("endmodule", awake);
-    bench.workspace.write("sim-bench.v", text)?;
-    let simulation = bench.build(false)?;
+    workspace.write("sim-bench.v", text)?;
+    let build = |files, verilator_options| {
+        design.compile(simulator, workspace, Testbench { top, files, verilator_options })
+    };
+    let simulation = build(&["sim-bench.v"], "--main --timing")?;
     let mut traffic = Traffic::new(&design.spec, bus, seed);
     while traffic.length < steps {
         let run = traffic.run(STEPS_PER_RUN.min(steps - traffic.length));
-        bench.workspace.write(&format!("{}_tb.txt", design.spec.top_name()), run)?;
-        if let Some(cause) = bench.run(&simulation)? {
+        workspace.write(&format!("{top}.txt"), run)?;
+        if let Some(cause) = fault(&simulation, workspace)? {
             // Only a failure is worth the time that waves take.
-            bench.run(&bench.build(true)?)?;
-            return Ok(Err(Failed { cause, vcd: bench.workspace.read("waves.vcd")? }));
+            fault(&build(&["-DWAVES", "sim-bench.v"], "--main --timing --trace")?, workspace)?;
+            return Ok(Err(Failed { cause, vcd: workspace.read("waves.vcd")? }));
         }
     }
     Ok(Ok(Passed { steps: traffic.length, reached: traffic.reached }))
 }
 
-struct Bench<'a> {
-    design: &'a Design,
-    simulator: Simulator,
-    workspace: Workspace,
-}
-
-impl Bench<'_> {
-    fn build(&self, has_waves: bool) -> Result<Simulation> {
-        let (files, verilator_options): (&[_], _) = match has_waves {
-            true => (&["-DWAVES", "sim-bench.v"], "--main --timing --trace"),
-            false => (&["sim-bench.v"], "--main --timing"),
-        };
-        let top = &format!("{}_tb", self.design.spec.top_name());
-        self.design.compile(
-            self.simulator,
-            &self.workspace,
-            Testbench { top, files, verilator_options },
-        )
-    }
-
-    /// What went wrong, if the wrapper did.
-    fn run(&self, simulation: &Simulation) -> Result<Option<String>> {
-        let ending = simulation.job(&self.workspace, &[], RANDOM, LOG).finish()?;
-        let log = self.workspace.read(LOG)?;
-        let line = |start| log.lines().find_map(|line| line.strip_prefix(start));
-        match (line("FAIL: "), line("PASS: "), ending) {
-            (Some(cause), ..) => {
-                let values = line("got ").map(|values| format!(": got {values}"));
-                Ok(Some(format!("{cause}{}", values.unwrap_or_default())))
-            }
-            (None, _, Err(failure)) => Err(failure.into()),
-            (None, Some(_), Ok(())) => Ok(None),
-            (None, None, Ok(())) => Err(Error::Tool(format!(
-                "the simulation ended before its last step\n  its log is {}",
-                self.workspace.keep(LOG).display()
-            ))),
+/// Runs the testbench, and returns what the wrapper did wrong, if anything.
+fn fault(simulation: &Simulation, workspace: &Workspace) -> Result<Option<String>> {
+    let ending = simulation.job(workspace, &[], RANDOM, LOG).finish()?;
+    let log = workspace.read(LOG)?;
+    let line = |start| log.lines().find_map(|line| line.strip_prefix(start));
+    match (line("FAIL: "), line("PASS: "), ending) {
+        (Some(cause), ..) => {
+            let values = line("got ").map(|values| format!(": got {values}"));
+            Ok(Some(format!("{cause}{}", values.unwrap_or_default())))
         }
+        (None, _, Err(failure)) => Err(failure.into()),
+        (None, Some(_), Ok(())) => Ok(None),
+        (None, None, Ok(())) => Err(Error::Tool(format!(
+            "the simulation ended before its last step\n  its log is {}",
+            workspace.keep(LOG).display()
+        ))),
     }
 }
