@@ -35,7 +35,7 @@ pub fn write_sources(shell: &Shell, core: &Design, folder: &Path) -> Result<(Rec
             Recipe::new(board, tools, &verilog, core.is_generated()).script(board, tools, programs)
         }
         Toolchain::Vendor(vendor) => {
-            sources.push((vendor.script_file.into(), (vendor.script)(board, &verilog)));
+            sources.push((vendor.script_file.into(), (vendor.script)(&board.target(), &verilog)));
             recipe::vendor_script(vendor)
         }
     };

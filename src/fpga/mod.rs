@@ -5,6 +5,7 @@ pub mod build;
 mod clock;
 pub mod emulator;
 pub mod family;
+mod fields;
 pub mod fit;
 pub mod folder;
 pub mod programmer;
@@ -13,6 +14,7 @@ pub mod record;
 pub mod routed;
 pub mod shell;
 pub mod synth;
+mod wire;
 
 pub use family::Device;
 

@@ -101,7 +101,7 @@ impl Recipe {
             count: words(format!("{design} --pack-only")),
             place: words(format!("{design} --write {ROUTED} {option}")),
             layout,
-            pack: words((tools.packing)(board, layout, DRAFT)),
+            pack: words((tools.packing)(&board.target(), layout, DRAFT)),
         }
     }
 

@@ -72,19 +72,22 @@ impl From<Failure<'_>> for Error {
     }
 }
 
-impl<'a> Job<'a> {
-    pub(super) fn new<A: AsRef<OsStr>>(
-        workspace: &'a Workspace,
+impl Workspace {
+    /// A run of `program` here, with all that it prints in the file `log`.
+    pub fn job<'a>(
+        &'a self,
         program: &'a Program,
-        arguments: &[A],
+        arguments: &[impl AsRef<OsStr>],
         log: &str,
-    ) -> Self {
+    ) -> Job<'a> {
         let mut command = Command::new(&program.path);
-        command.args(arguments).current_dir(&workspace.folder).env("TMPDIR", workspace.scratch);
+        command.args(arguments).current_dir(&self.folder).env("TMPDIR", self.scratch);
         let (outputs, limit) = (Vec::new(), Duration::MAX);
-        Self { workspace, program, command, log: log.into(), outputs, limit, patience: None }
+        Job { workspace: self, program, command, log: log.into(), outputs, limit, patience: None }
     }
+}
 
+impl<'a> Job<'a> {
     /// The files that are removed first, and that a success must leave, not empty.
     pub fn making(mut self, outputs: &[&'a str]) -> Self {
         self.outputs = outputs.to_vec();

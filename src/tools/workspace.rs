@@ -1,11 +1,9 @@
 //! The folder that tools run in. They see bare file names only, which every build of them accepts.
 
 use super::cleanup::{self, Guard, Leftover};
-use super::{Job, Program};
 use crate::error::{Error, Result};
 use crate::support::files;
 use serde::de::DeserializeOwned;
-use std::ffi::OsStr;
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
@@ -102,16 +100,6 @@ impl Workspace {
 
     pub fn unintelligible(&self, name: &str, cause: impl Display) -> Error {
         Error::Tool(format!("cannot understand {}: {cause}", self.keep(name).display()))
-    }
-
-    /// A run of `program` here, with all that it prints in the file `log`.
-    pub fn job<'a, A: AsRef<OsStr>>(
-        &'a self,
-        program: &'a Program,
-        arguments: &[A],
-        log: &str,
-    ) -> Job<'a> {
-        Job::new(self, program, arguments, log)
     }
 
     pub(super) fn is_full(&self) -> bool {

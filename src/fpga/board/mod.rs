@@ -1,12 +1,13 @@
 //! Boards, as the data files in `constraints/` and the user's own describe them.
 
-mod fields;
 #[cfg(test)]
 mod tests;
 mod wires;
 
-pub use fields::{Active, Label, Level, Package, Pin, Programmer, Role, Standard, UsbId, Word};
-pub use wires::{PinUse, Wire};
+pub use super::fields::{
+    Active, Label, Level, Package, Pin, Programmer, Role, Standard, UsbId, Word,
+};
+pub use super::wire::{PinUse, Wire};
 
 use super::Device;
 use super::clock::Clock;

@@ -73,3 +73,13 @@ fn a_fault_is_named() {
         assert!(error.contains(cause), "{error}");
     }
 }
+
+/// Constraint files and the records of finished builds hold these words.
+#[test]
+fn values_keep_their_spelling() {
+    let text = "leds = [{ pin = 1, active = 'low', shows = ['you_win', 'heap_1', 'size_0'] }]\n\
+                held = [{ pin = 2, level = 'pull-up' }]";
+    let behaviour = Board::parse("b", &format!("{SMALLEST}{text}")).unwrap().pin_behaviour();
+    assert_eq!(Vec::from_iter(behaviour.values()), ["pullup", "low heap_1 size_0 you_win"]);
+    assert_eq!(Standard::Lvcmos18.to_string(), "LVCMOS18");
+}

@@ -1,47 +1,9 @@
 //! A board's pins, as the ports of the top module.
 
-use super::{Active, Board, Buttons, Level, Pin, Standard};
+use super::{Active, Board, Buttons, Level, Pin, PinUse, Wire};
 use crate::error::{Error, Result};
+use crate::fpga::family::Target;
 use std::collections::{BTreeMap, BTreeSet};
-
-/// A port of the top module, and the pin that it is on.
-pub struct Wire {
-    pub port: String,
-    pub pin: Pin,
-    pub usage: PinUse,
-    pub standard: Standard,
-}
-
-/// What the game uses a pin for.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum PinUse {
-    Clock,
-    /// An input, with a resistor that pulls it to this level.
-    Input(Active),
-    /// An output that must be able to drive high. The text names its load, for an error message.
-    PushPull(&'static str),
-    /// An output for which an open-drain pin would do.
-    LowOnly,
-}
-
-impl PinUse {
-    pub fn is_input(self) -> bool {
-        matches!(self, Self::Clock | Self::Input(_))
-    }
-
-    /// The pin's pull resistor, as Lattice's and Gowin's constraint files name it.
-    pub fn pull_mode(self) -> &'static str {
-        match self {
-            Self::Input(Active::High) => "UP",
-            Self::Input(Active::Low) => "DOWN",
-            Self::Clock | Self::PushPull(_) | Self::LowOnly => "NONE",
-        }
-    }
-
-    fn output(load: &'static str, needs_high: bool) -> Self {
-        if needs_high { Self::PushPull(load) } else { Self::LowOnly }
-    }
-}
 
 impl Board {
     /// Every pin that the game uses, sorted by port name.
@@ -79,6 +41,17 @@ impl Board {
         wires
     }
 
+    pub fn target(&self) -> Target {
+        let (package, clock) = (self.package.clone(), self.clock.mhz);
+        Target {
+            device: self.device,
+            package,
+            clock,
+            halvings: self.halvings(),
+            wires: self.wires(),
+        }
+    }
+
     /// The pin of each port.
     pub fn pins(&self) -> BTreeMap<String, Pin> {
         self.wires().into_iter().map(|wire| (wire.port, wire.pin)).collect()
@@ -104,10 +77,11 @@ impl Board {
 
     /// Refuses a pin that cannot do its job.
     pub fn check_pins(&self) -> Result<()> {
+        let target = self.target();
         let refusal = |wire: &Wire| {
-            let why = (self.device.family.pin_problem)(self, wire)?;
+            let why = (self.device.family.pin_problem)(&target, wire)?;
             Some(Error::Input(format!("pin {} {why}", wire.pin)))
         };
-        self.wires().iter().find_map(refusal).map_or(Ok(()), Err)
+        target.wires.iter().find_map(refusal).map_or(Ok(()), Err)
     }
 }

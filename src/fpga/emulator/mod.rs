@@ -32,7 +32,11 @@ impl VirtualBoard {
         let sources = match board.device.open_tools()?.emulation {
             Emulation::Bitstream(to_verilog) => {
                 announce("unpacking the bitstream");
-                to_verilog(board, &folder.join(board.device.family.bitstream), &workspace)?
+                to_verilog(
+                    &board.target(),
+                    &folder.join(board.device.family.bitstream),
+                    &workspace,
+                )?
             }
             Emulation::RoutedNetlist(model) => {
                 announce("reading the routed netlist");

@@ -1,17 +1,18 @@
 //! AMD Artix-7, for which nimhdl only writes Vivado's input files.
 
-use super::{Family, Part, Toolchain, VendorTool};
+use super::{Family, Part, Target, Toolchain, VendorTool};
 use crate::fpga::TOP;
-use crate::fpga::board::{Active, Board, PinUse, Programmer, Wire};
+use crate::fpga::fields::{Active, Programmer};
+use crate::fpga::wire::{PinUse, Wire};
 use crate::support::template;
 use serde_json::json;
 
 pub static FAMILY: Family = Family {
     name: "Artix-7",
     parts: &[
-        part("xc7a35t", "xc7a35t{package}-1", 20_800, &["cpg236", "csg324", "ftg256"]),
-        part("xc7a35ti", "xc7a35ti{package}-1L", 20_800, &["cpg236", "csg324", "ftg256"]),
-        part("xc7a100t", "xc7a100t{package}-1", 63_400, &["csg324", "ftg256"]),
+        Part::new("xc7a35t", "xc7a35t{package}-1", 20_800, PACKAGES_35T, NO_BENCH),
+        Part::new("xc7a35ti", "xc7a35ti{package}-1L", 20_800, PACKAGES_35T, NO_BENCH),
+        Part::new("xc7a100t", "xc7a100t{package}-1", 63_400, &["csg324", "ftg256"], NO_BENCH),
     ],
     fastest_game_mhz: 30.0,
     clock_buffer: Some("BUFG"),
@@ -36,17 +37,12 @@ pub static FAMILY: Family = Family {
     }),
 };
 
-const fn part(
-    name: &'static str,
-    code: &'static str,
-    logic_cells: usize,
-    packages: &'static [&'static str],
-) -> Part {
-    Part { name, code, logic_cells, packages, bench: (packages[0], 0) }
-}
+const PACKAGES_35T: &[&str] = &["cpg236", "csg324", "ftg256"];
+/// `synth` does not run Vivado.
+const NO_BENCH: (&str, usize) = ("", 0);
 
-fn constraints(board: &Board) -> String {
-    let line = |Wire { port, pin, usage, standard }| {
+fn constraints(target: &Target) -> String {
+    let line = |Wire { port, pin, usage, standard }: &Wire| {
         let pull = match usage {
             PinUse::Input(Active::High) => " PULLTYPE PULLUP",
             PinUse::Input(Active::Low) => " PULLTYPE PULLDOWN",
@@ -57,14 +53,14 @@ fn constraints(board: &Board) -> String {
              [get_ports {port}]\n"
         )
     };
-    let mut lines = String::from_iter(board.wires().into_iter().map(line));
-    let period = 1000.0 / board.clock.mhz.mhz();
+    let mut lines = String::from_iter(target.wires.iter().map(line));
+    let period = 1000.0 / target.clock.mhz();
     lines += &format!("\ncreate_clock -name clk -period {period:.3} [get_ports clk]\n");
-    if board.halvings() > 0 {
+    if target.halvings > 0 {
         lines += &format!(
             "create_generated_clock -name game_clk -source [get_ports clk] -divide_by {} \
              [get_pins clock_buffer/O]\n",
-            1 << board.halvings()
+            1 << target.halvings
         );
     }
     lines
@@ -72,13 +68,13 @@ fn constraints(board: &Board) -> String {
            set_property CONFIG_VOLTAGE 3.3 [current_design]\n"
 }
 
-fn script(board: &Board, verilog: &[String]) -> String {
+fn script(target: &Target, verilog: &[String]) -> String {
     let option = |name: &str| if name.ends_with(".sv") { "-sv " } else { "" };
     let values = json!({
         "sources": Vec::from_iter(verilog.iter().map(|name| format!("{}{name}", option(name)))),
         "constraints": FAMILY.constraint_file,
         "top": TOP,
-        "part": board.device.part.code.replace("{package}", board.package.as_str()),
+        "part": target.device.part.code.replace("{package}", target.package.as_str()),
         "bitstream": FAMILY.bitstream,
     });
     template::render(include_str!("vivado.tcl.tera"), &values)

@@ -1,8 +1,9 @@
 //! Lattice ECP5, through Project Trellis.
 
-use super::{Emulation, Family, OpenTools, Part, Toolchain};
-use crate::fpga::board::{Board, Programmer, Wire};
+use super::{Emulation, Family, OpenTools, Part, Target, Toolchain};
+use crate::fpga::fields::Programmer;
 use crate::fpga::routed::{self, FlipFlop, RamPort, WhileWriting};
+use crate::fpga::wire::Wire;
 use crate::tools::Tool;
 use crate::tools::nextpnr::Vocabulary;
 use crate::tools::yosys::Cell;
@@ -11,10 +12,10 @@ pub static FAMILY: Family = Family {
     name: "ECP5",
     parts: &[
         // The 12F is the 25F's die, and nextpnr offers all of it.
-        part("lfe5u-12f", "12k", 24_288, SMALL, 197),
-        part("lfe5u-25f", "25k", 24_288, SMALL, 197),
-        part("lfe5u-45f", "45k", 43_848, MIDDLE, 203),
-        part("lfe5u-85f", "85k", 83_640, LARGE, 205),
+        Part::new("lfe5u-12f", "12k", 24_288, SMALL, ("cabga381", 197)),
+        Part::new("lfe5u-25f", "25k", 24_288, SMALL, ("cabga381", 197)),
+        Part::new("lfe5u-45f", "45k", 43_848, MIDDLE, ("cabga381", 203)),
+        Part::new("lfe5u-85f", "85k", 83_640, LARGE, ("cabga381", 205)),
     ],
     fastest_game_mhz: 30.0,
     clock_buffer: None,
@@ -58,26 +59,16 @@ const SMALL: &[&str] = &["cabga256", "cabga381", "csfbga285", "tqfp144"];
 const MIDDLE: &[&str] = &["cabga256", "cabga381", "cabga554", "csfbga285", "tqfp144"];
 const LARGE: &[&str] = &["cabga381", "cabga554", "cabga756", "csfbga285"];
 
-const fn part(
-    name: &'static str,
-    code: &'static str,
-    logic_cells: usize,
-    packages: &'static [&'static str],
-    pins: usize,
-) -> Part {
-    Part { name, code, logic_cells, packages, bench: ("cabga381", pins) }
-}
-
-fn constraints(board: &Board) -> String {
-    let lines = |Wire { port, pin, usage, standard }| {
+fn constraints(target: &Target) -> String {
+    let lines = |Wire { port, pin, usage, standard }: &Wire| {
         let pull = usage.pull_mode();
         format!(
             "LOCATE COMP \"{port}\" SITE \"{pin}\";\n\
              IOBUF PORT \"{port}\" IO_TYPE={standard} PULLMODE={pull};\n"
         )
     };
-    let pins = String::from_iter(board.wires().into_iter().map(lines));
-    format!("{pins}FREQUENCY PORT \"clk\" {} MHZ;\n", board.clock.mhz.mhz())
+    let pins = String::from_iter(target.wires.iter().map(lines));
+    format!("{pins}FREQUENCY PORT \"clk\" {} MHZ;\n", target.clock.mhz())
 }
 
 fn model(cell: &Cell) -> Option<String> {

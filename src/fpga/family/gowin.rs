@@ -1,8 +1,9 @@
 //! Gowin's LittleBee and Arora, through Project Apicula.
 
-use super::{Device, Emulation, Family, OpenTools, Part, Toolchain};
-use crate::fpga::board::{Board, Programmer, Wire};
+use super::{Device, Emulation, Family, OpenTools, Part, Target, Toolchain};
+use crate::fpga::fields::Programmer;
 use crate::fpga::routed::{self, FlipFlop, RamPort, WhileWriting};
+use crate::fpga::wire::Wire;
 use crate::tools::Tool;
 use crate::tools::nextpnr::Vocabulary;
 use crate::tools::yosys::Cell;
@@ -10,20 +11,8 @@ use crate::tools::yosys::Cell;
 pub static FAMILY: Family = Family {
     name: "Gowin",
     parts: &[
-        Part {
-            name: "gw1nr-9c",
-            code: "GW1NR-LV9QN88PC6/I5",
-            logic_cells: 8640,
-            packages: &["qn88p"],
-            bench: ("qn88p", PLAIN_PINS.len()),
-        },
-        Part {
-            name: "gw2ar-18c",
-            code: "GW2AR-LV18QN88C8/I7",
-            logic_cells: 20_736,
-            packages: &["qn88"],
-            bench: ("qn88", PLAIN_PINS.len()),
-        },
+        Part::new("gw1nr-9c", "GW1NR-LV9QN88PC6/I5", 8640, &["qn88p"], ("qn88p", BENCH_PINS)),
+        Part::new("gw2ar-18c", "GW2AR-LV18QN88C8/I7", 20_736, &["qn88"], ("qn88", BENCH_PINS)),
     ],
     fastest_game_mhz: 30.0,
     clock_buffer: Some("BUFG"),
@@ -67,6 +56,7 @@ const PLAIN_PINS: [u8; 48] = [
     10, 11, 13, 15, 16, 17, 18, 19, 20, 25, 26, 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39,
     40, 41, 42, 48, 49, 51, 63, 69, 70, 71, 72, 73, 74, 75, 76, 77, 79, 80, 81, 82, 83, 84, 85, 86,
 ];
+const BENCH_PINS: usize = PLAIN_PINS.len();
 /// The pins of the configuration flash. The packer can release them for other uses.
 const FLASH_PINS: [&str; 5] = ["57", "59", "60", "61", "62"];
 
@@ -78,25 +68,25 @@ fn die(device: Device) -> &'static str {
     if is_arora(device) { "GW2A-18C" } else { "GW1N-9C" }
 }
 
-fn constraints(board: &Board) -> String {
-    let lines = |Wire { port, pin, usage, standard }| {
+fn constraints(target: &Target) -> String {
+    let lines = |Wire { port, pin, usage, standard }: &Wire| {
         let pull = usage.pull_mode();
         format!(
             "IO_LOC \"{port}\" {pin};\nIO_PORT \"{port}\" IO_TYPE={standard} PULL_MODE={pull};\n"
         )
     };
-    board.wires().into_iter().map(lines).collect()
+    target.wires.iter().map(lines).collect()
 }
 
 fn any_pins(ports: &[String]) -> String {
     ports.iter().zip(PLAIN_PINS).map(|(port, pin)| format!("IO_LOC \"{port}\" {pin};\n")).collect()
 }
 
-fn pin_problem(board: &Board, wire: &Wire) -> Option<String> {
+fn pin_problem(target: &Target, wire: &Wire) -> Option<String> {
     let owner = match wire.pin.as_str().parse() {
         Ok(5..=8) => "JTAG",
         Ok(9) => "RECONFIG_N",
-        Ok(52) if is_arora(board.device) => "the SSPI port",
+        Ok(52) if is_arora(target.device) => "the SSPI port",
         Ok(53..=56) => "the SSPI port",
         Ok(87 | 88) => "the mode pins",
         _ => return None,
@@ -104,10 +94,10 @@ fn pin_problem(board: &Board, wire: &Wire) -> Option<String> {
     Some(format!("configures the FPGA ({owner}), and cannot be {}: choose another", wire.port))
 }
 
-fn packing(board: &Board, routed: &str, bitstream: &str) -> String {
-    let uses_flash_pins = board.wires().iter().any(|it| FLASH_PINS.contains(&it.pin.as_str()));
+fn packing(target: &Target, routed: &str, bitstream: &str) -> String {
+    let uses_flash_pins = target.wires.iter().any(|it| FLASH_PINS.contains(&it.pin.as_str()));
     let freeing = if uses_flash_pins { " --mspi_as_gpio" } else { "" };
-    format!("-d {}{freeing} -o {bitstream} {routed}", die(board.device))
+    format!("-d {}{freeing} -o {bitstream} {routed}", die(target.device))
 }
 
 /// A .fs file is text, with one command on each line. A whole one has the sync word and, near its

@@ -1,9 +1,10 @@
 //! Lattice iCE40, through IceStorm.
 
-use super::{Device, Emulation, Family, OpenTools, Part, Toolchain};
+use super::{Device, Emulation, Family, OpenTools, Part, Target, Toolchain};
 use crate::error::Result;
 use crate::fpga::TOP;
-use crate::fpga::board::{Active, Board, PinUse, Programmer, Wire};
+use crate::fpga::fields::{Active, Programmer};
+use crate::fpga::wire::{PinUse, Wire};
 use crate::support::files;
 use crate::tools::nextpnr::Vocabulary;
 use crate::tools::{Failure, Program, Tool, Workspace};
@@ -12,11 +13,11 @@ use std::path::Path;
 pub static FAMILY: Family = Family {
     name: "iCE40",
     parts: &[
-        part("hx1k", 1280, PACKAGES_1K, ("tq144", 96)),
-        part("hx8k", 7680, PACKAGES_8K, ("ct256", 206)),
-        part("up5k", 5280, &["sg48", "uwg30"], ("sg48", 39)),
-        part("lp1k", 1280, PACKAGES_1K, ("cm121", 95)),
-        part("lp8k", 7680, PACKAGES_8K, ("cm225", 178)),
+        Part::new("hx1k", "hx1k", 1280, PACKAGES_1K, ("tq144", 96)),
+        Part::new("hx8k", "hx8k", 7680, PACKAGES_8K, ("ct256", 206)),
+        Part::new("up5k", "up5k", 5280, &["sg48", "uwg30"], ("sg48", 39)),
+        Part::new("lp1k", "lp1k", 1280, PACKAGES_1K, ("cm121", 95)),
+        Part::new("lp8k", "lp8k", 7680, PACKAGES_8K, ("cm225", 178)),
     ],
     // The shell reaches about 35 MHz on an UP5K.
     fastest_game_mhz: 25.0,
@@ -67,35 +68,26 @@ const PACKAGES_8K: &[&str] = &[
     "cm121:4k", "cm225:4k", "tq144:4k",
 ];
 
-const fn part(
-    name: &'static str,
-    logic_cells: usize,
-    packages: &'static [&'static str],
-    bench: (&'static str, usize),
-) -> Part {
-    Part { name, code: name, logic_cells, packages, bench }
-}
-
 pub fn has(device: Device) -> bool {
     std::ptr::eq(device.family, &FAMILY)
 }
 
 /// An iCE40 has no pull-downs, and a pin's voltage is its bank's.
-fn constraints(board: &Board) -> String {
-    let line = |Wire { port, pin, usage, .. }| {
-        let pull = if usage == PinUse::Input(Active::High) { "-pullup yes " } else { "" };
+fn constraints(target: &Target) -> String {
+    let line = |Wire { port, pin, usage, .. }: &Wire| {
+        let pull = if *usage == PinUse::Input(Active::High) { "-pullup yes " } else { "" };
         format!("set_io {pull}{port} {pin}\n")
     };
-    let mut lines = String::from_iter(board.wires().into_iter().map(line));
-    if board.halvings() > 0 {
-        lines += &format!("set_frequency clk {}\n", board.clock.mhz.mhz());
+    let mut lines = String::from_iter(target.wires.iter().map(line));
+    if target.halvings > 0 {
+        lines += &format!("set_frequency clk {}\n", target.clock.mhz());
     }
     lines
 }
 
 /// The pins RGB0 to RGB2, as IceStorm's chip database places them, only sink current.
-fn pin_problem(board: &Board, wire: &Wire) -> Option<String> {
-    let open_drain = match (board.device.name(), board.package.as_str()) {
+fn pin_problem(target: &Target, wire: &Wire) -> Option<String> {
+    let open_drain = match (target.device.name(), target.package.as_str()) {
         ("up5k", "sg48") => ["39", "40", "41"],
         ("up5k", "uwg30") => ["A5", "B5", "C5"],
         _ => return None,
@@ -110,10 +102,10 @@ fn pin_problem(board: &Board, wire: &Wire) -> Option<String> {
     })
 }
 
-fn to_verilog(board: &Board, bitstream: &Path, workspace: &Workspace) -> Result<Vec<String>> {
+fn to_verilog(target: &Target, bitstream: &Path, workspace: &Workspace) -> Result<Vec<String>> {
     let (decompiler, yosys) = (Decompiler::find()?, Tool::YOSYS.find()?);
     decompiler.unpack(&files::read(bitstream)?, workspace)??;
-    decompiler.decompile(board, &[], workspace)??;
+    decompiler.decompile(target, &[], workspace)??;
 
     // Block RAM is left as an instance, for which Yosys has the model.
     let copy = ["-p", &format!("write_file cells.v {LIBRARY}")];
@@ -143,21 +135,22 @@ impl Decompiler {
     /// Turns `UNPACKED` into `DECOMPILED`, which holds the module `TOP`.
     pub fn decompile<'a>(
         &'a self,
-        board: &Board,
+        target: &Target,
         options: &[&str],
         workspace: &'a Workspace,
     ) -> Outcome<'a> {
         const LOG: &str = "icebox_vlog.log";
         // The pins' names come from the board's file and not from the build, so that a design on
         // the wrong pins fails.
-        let pins = board.pins();
-        let constraints = pins.iter().map(|(port, pin)| format!("set_io {port} {pin}\n"));
+        let wires = &target.wires;
+        let constraints =
+            wires.iter().map(|Wire { port, pin, .. }| format!("set_io {port} {pin}\n"));
         workspace.write("chip.pcf", String::from_iter(constraints))?;
-        let fixed = ["-s", "-n", TOP, "-d", board.package.as_str(), "-p", "chip.pcf", UNPACKED];
+        let fixed = ["-s", "-n", TOP, "-d", target.package.as_str(), "-p", "chip.pcf", UNPACKED];
         let job = workspace.job(&self.icebox_vlog, &[options, &fixed].concat(), LOG);
         let outcome = job.making(&[LOG]).finish()?;
         if outcome.is_ok() {
-            let is_port = |name: &str| pins.contains_key(name);
+            let is_port = |name: &str| wires.iter().any(|wire| wire.port == name);
             workspace.write(DECOMPILED, without_duplicate_ports(&workspace.read(LOG)?, is_port))?;
         }
         Ok(outcome)

@@ -8,7 +8,9 @@ pub mod ice40;
 
 pub use device::Device;
 
-use super::board::{Board, Programmer, Wire};
+use super::clock::Clock;
+use super::fields::{Package, Programmer};
+use super::wire::Wire;
 use crate::error::Result;
 use crate::tools::nextpnr::Vocabulary;
 use crate::tools::yosys::Cell;
@@ -29,9 +31,9 @@ pub struct Family {
     /// Other cells do no harm, since Yosys flattens the design before it reads them.
     pub reserved_prefixes: &'static [&'static str],
     pub constraint_file: &'static str,
-    pub constraints: fn(&Board) -> String,
+    pub constraints: fn(&Target) -> String,
     /// Why a pin cannot be used as the board asks. The text completes a sentence like "pin 40 …".
-    pub pin_problem: fn(&Board, &Wire) -> Option<String>,
+    pub pin_problem: fn(&Target, &Wire) -> Option<String>,
     /// The default, for a board file that names no programmer.
     pub programmer: Programmer,
     pub bitstream: &'static str,
@@ -46,6 +48,15 @@ pub struct Part {
     pub packages: &'static [&'static str],
     /// The package in which `synth` places a core, and how many pins it may use there.
     pub bench: (&'static str, usize),
+}
+
+/// What a family needs to know of a board.
+pub struct Target {
+    pub device: Device,
+    pub package: Package,
+    pub clock: Clock,
+    pub halvings: u32,
+    pub wires: Vec<Wire>,
 }
 
 pub enum Toolchain {
@@ -73,7 +84,7 @@ pub struct OpenTools {
     pub vocabulary: Vocabulary,
     pub packer: Tool,
     /// The packer's arguments, given the names of its input and its output.
-    pub packing: fn(&Board, &str, &str) -> String,
+    pub packing: fn(&Target, &str, &str) -> String,
     /// Whether a file begins and ends as a bitstream does.
     pub is_whole: fn(&[u8]) -> bool,
     pub emulation: Emulation,
@@ -82,7 +93,7 @@ pub struct OpenTools {
 /// How `emulate` gets Verilog from a finished build.
 pub enum Emulation {
     /// Decompiles the bitstream, and returns Verilator's arguments for the result.
-    Bitstream(fn(&Board, &Path, &Workspace) -> Result<Vec<String>>),
+    Bitstream(fn(&Target, &Path, &Workspace) -> Result<Vec<String>>),
     /// Gives the Verilog for one cell of the routed netlist, or `None` if there is no model of it.
     RoutedNetlist(fn(&Cell) -> Option<String>),
 }
@@ -91,9 +102,21 @@ pub struct VendorTool {
     pub name: &'static str,
     pub script_file: &'static str,
     /// The script's text, for a board and the names of its Verilog files.
-    pub script: fn(&Board, &[String]) -> String,
+    pub script: fn(&Target, &[String]) -> String,
     /// The shell command that runs it.
     pub command: &'static str,
+}
+
+impl Part {
+    const fn new(
+        name: &'static str,
+        code: &'static str,
+        logic_cells: usize,
+        packages: &'static [&'static str],
+        bench: (&'static str, usize),
+    ) -> Self {
+        Self { name, code, logic_cells, packages, bench }
+    }
 }
 
 impl Family {

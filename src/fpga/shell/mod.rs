@@ -104,7 +104,7 @@ impl Shell {
         let family = self.board.device.family;
         let mut sources = vec![
             (format!("{TOP}.v"), top::verilog(self, core)),
-            (family.constraint_file.into(), (family.constraints)(&self.board)),
+            (family.constraint_file.into(), (family.constraints)(&self.board.target())),
             (PARTS.into(), parts::verilog(self.board.game_clock())),
         ];
         sources.extend(core.files());

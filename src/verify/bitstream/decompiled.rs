@@ -34,7 +34,7 @@ pub fn decompile(
     if die != "1k" {
         workspace.write(UNPACKED, with_input_enables_inverted(&text))?;
     }
-    match decompiler.decompile(board, &["-R"], workspace)? {
+    match decompiler.decompile(&board.target(), &["-R"], workspace)? {
         Err(failure) if failure.said.contains("in iocells_inbufs") => {
             return fault("the buffer of an input is off");
         }

@@ -134,7 +134,7 @@ mod tests {
             );
             workspace.write("board.toml", file).unwrap();
             let board = Board::find(&workspace.path("board.toml")).unwrap();
-            workspace.write("top.pcf", (board.device.family.constraints)(&board)).unwrap();
+            workspace.write("top.pcf", (board.device.family.constraints)(&board.target())).unwrap();
             let outputs = String::from_iter((0..8).map(|at| format!(", held_{at}")));
             let verilog = format!(
                 "module top (input clk, rx, held_8, output reg tx{outputs});\n\
