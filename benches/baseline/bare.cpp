@@ -1,4 +1,4 @@
-// Clocks the baseline boardstore (8, 16) on random boards with no model beside it.
+// Clocks a boardstore on random boards with no model beside it.
 // Prints the clocks per second, and a checksum that keeps the outputs from being optimised away.
 
 #include "Vboardstore.h"
@@ -6,17 +6,22 @@
 #include <cstdint>
 #include <cstdio>
 
+#ifndef SIZE
+#define SIZE 8, 16, 30000000
+#endif
+constexpr struct { uint64_t bits, heaps, clocks; } size{SIZE};
+
 int main() {
-    constexpr uint64_t clocks = 30'000'000;
+    constexpr uint64_t clocks = size.clocks;
     Vboardstore core;
     uint64_t noise = 1, checksum = 0;
     core.tok_reset = 0;
     const auto start = std::chrono::steady_clock::now();
     for (uint64_t clock = 0; clock < clocks; ++clock) {
         noise = noise * 6364136223846793005 + 1442695040888963407;
-        core.tok_sep = clock % 17 == 16;
+        core.tok_sep = clock % (size.heaps + 1) == size.heaps;
         core.tok_row = !core.tok_sep;
-        core.tok_data = noise >> 56;
+        core.tok_data = noise >> (64 - size.bits);
         core.clk = 0;
         core.eval();
         checksum += core.move_heap + core.move_size;
