@@ -8,8 +8,9 @@ use common::{Cost, OURS};
 use nimhdl::Error;
 use nimhdl::mutation::{LeanSays, LeanTrial, cores, lean_trials};
 use std::fmt::Write;
-use std::process::ExitCode;
+use std::process::{Command, ExitCode};
 
+const SECONDS_BEYOND_GEN: f64 = 5.0;
 const USUAL_SECONDS: f64 = 15.0;
 const LARGE_SECONDS: f64 = 120.0;
 const MOST_GIGABYTES: f64 = 4.0;
@@ -27,35 +28,55 @@ fn gigabytes(cost: &Cost) -> f64 {
     cost.bytes as f64 / 1e9
 }
 
-/// Whether each is within its target.
-fn times(table: &mut String) -> bool {
-    *table += "| `nimhdl prove --lean` | B | N | Seconds | GB |\n|---|--:|--:|--:|--:|\n";
-    // This builds the library.
+/// Whether each theorem for every size is within its target, at the largest size that `gen` takes.
+fn every_size(table: &mut String) -> bool {
+    let folder = tempfile::tempdir().unwrap();
+    let mut afresh = Command::new(OURS);
+    afresh.args(["prove", "--lean", "--variant", "summary"]).env("XDG_CACHE_HOME", folder.path());
+    let seconds = Cost::of_command(&mut afresh).processor_seconds;
+    writeln!(table, "The first run, which builds the library, takes {seconds:.0} seconds.\n")
+        .unwrap();
+    // This builds it in the usual cache.
     prove("--variant summary");
-    let usual = common::kinds();
-    let costs =
-        Vec::from_iter(usual.iter().map(|core| (core, prove(&format!("--variant {core}")))));
-    let by_time = |a: &&(_, Cost), b: &&(_, Cost)| a.1.seconds.total_cmp(&b.1.seconds);
-    let (quickest, slowest) = (costs.iter().min_by(by_time), costs.iter().max_by(by_time));
-    let mut row = |label: &str, (bits, heaps), cost: &Cost| {
-        let (seconds, gigabytes) = (cost.seconds, gigabytes(cost));
-        writeln!(table, "| {label} | {bits} | {heaps} | {seconds:.1} | {gigabytes:.1} |").unwrap();
-    };
-    for (which, (core, cost)) in [("quickest", quickest.unwrap()), ("slowest", slowest.unwrap())] {
-        row(&format!("the {which} of the {} kinds: `{core}`", costs.len()), (8, 16), cost);
+
+    *table += "| For every size | B | N | `gen`, seconds | `prove --lean`, seconds | GB |\n";
+    *table += "|---|--:|--:|--:|--:|--:|\n";
+    let mut in_time = true;
+    for (core, heaps) in [
+        ("boardstore", 1024),
+        ("boardstore --rules misere", 1024),
+        ("replay", 1 << 20),
+        ("replay --rules misere", 1 << 20),
+        ("summary", 1 << 20),
+        ("witness", 1 << 20),
+        ("witness --rules misere", 1 << 20),
+    ] {
+        let flags = format!("--variant {core} --B 64 --N {heaps}");
+        let generating = Cost::of(OURS, &format!("gen {flags}"), &folder).processor_seconds;
+        let cost = prove(&flags);
+        let (seconds, gigabytes) = (cost.processor_seconds, gigabytes(&cost));
+        let figures = format!("{generating:.1} | {seconds:.1} | {gigabytes:.1}");
+        writeln!(table, "| `{core}` | 64 | {heaps} | {figures} |").unwrap();
+        in_time &= seconds <= generating + SECONDS_BEYOND_GEN;
     }
-    let mut in_time = costs.iter().all(|(_, cost)| cost.seconds < USUAL_SECONDS);
-    for (core, size @ (bits, heaps), has_target) in [
-        ("boardstore", (8, 64), true),
-        ("boardstore --rules misere", (8, 64), true),
-        ("boardstore --style tuned", (8, 64), true),
-        ("boardstore --style threshold", (8, 64), true),
-        ("witness", (8, 64), false),
-        ("witness", (32, 16), false),
+    in_time
+}
+
+/// Whether each theorem for one size is within its target.
+fn one_size(table: &mut String) -> bool {
+    *table += "| For one size | B | N | `prove --lean`, seconds | GB |\n|---|--:|--:|--:|--:|\n";
+    let mut in_time = true;
+    for (core, bits, heaps, most_seconds) in [
+        ("boardstore --style tuned --rules misere", 8, 16, USUAL_SECONDS),
+        ("replay --style tuned --rules misere", 8, 16, USUAL_SECONDS),
+        ("boardstore --style tuned", 8, 64, LARGE_SECONDS),
+        ("boardstore --style threshold", 8, 64, LARGE_SECONDS),
+        ("witness", 32, 16, LARGE_SECONDS),
     ] {
         let cost = prove(&format!("--variant {core} --B {bits} --N {heaps}"));
-        row(&format!("`{core}`"), size, &cost);
-        in_time &= !has_target || cost.seconds < LARGE_SECONDS && gigabytes(&cost) < MOST_GIGABYTES;
+        let (seconds, gigabytes) = (cost.processor_seconds, gigabytes(&cost));
+        writeln!(table, "| `{core}` | {bits} | {heaps} | {seconds:.1} | {gigabytes:.1} |").unwrap();
+        in_time &= seconds < most_seconds && gigabytes < MOST_GIGABYTES;
     }
     in_time
 }
@@ -98,7 +119,9 @@ fn faults(table: &mut String) -> Result<bool, Error> {
 
 fn main() -> Result<ExitCode, Error> {
     let mut tables = String::new();
-    let in_time = times(&mut tables);
+    let mut in_time = every_size(&mut tables);
+    tables += "\n";
+    in_time &= one_size(&mut tables);
     // The faults take minutes more.
     eprint!("{tables}");
     tables += "\n";

@@ -16,6 +16,8 @@ pub const OURS: &str = env!("CARGO_BIN_EXE_nimhdl");
 #[derive(Clone, Copy)]
 pub struct Cost {
     pub seconds: f64,
+    /// User and system time, of all its processes.
+    pub processor_seconds: f64,
     /// Of its largest process.
     pub bytes: u64,
 }
@@ -23,13 +25,20 @@ pub struct Cost {
 impl Cost {
     /// Of a run in `folder`, which must succeed.
     pub fn of(binary: impl AsRef<Path>, flags: &str, folder: impl AsRef<Path>) -> Self {
-        let (mut command, started) = (Command::new(binary.as_ref()), Instant::now());
-        command.args(flags.split(' ')).current_dir(&folder).stdout(Stdio::null());
-        let mut child = command.stderr(Stdio::piped()).spawn().unwrap();
+        Self::of_command(Command::new(binary.as_ref()).args(flags.split(' ')).current_dir(folder))
+    }
+
+    pub fn of_command(command: &mut Command) -> Self {
+        let started = Instant::now();
+        let mut child = command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
         let said = io::read_to_string(child.stderr.take().unwrap()).unwrap();
         let usage = child.wait4().unwrap();
         assert!(usage.status.success(), "{command:?}: {said}");
-        Self { seconds: started.elapsed().as_secs_f64(), bytes: usage.rusage.maxrss }
+        Self {
+            seconds: started.elapsed().as_secs_f64(),
+            processor_seconds: (usage.rusage.utime + usage.rusage.stime).as_secs_f64(),
+            bytes: usage.rusage.maxrss,
+        }
     }
 
     pub fn mib(self) -> u64 {
@@ -40,6 +49,7 @@ impl Cost {
     pub fn worst(costs: impl IntoIterator<Item = Self>) -> Self {
         let worse = |a: Self, b: Self| Self {
             seconds: a.seconds.max(b.seconds),
+            processor_seconds: a.processor_seconds.max(b.processor_seconds),
             bytes: a.bytes.max(b.bytes),
         };
         costs.into_iter().reduce(worse).unwrap()
