@@ -56,6 +56,8 @@ pub struct Aig {
     /// Each gate with its two operands, after the gates that it reads.
     gates: Vec<(Lit, [Lit; 2])>,
     shared: HashMap<[Lit; 2], Lit>,
+    /// By signal, the latch that delays it.
+    delays: HashMap<Lit, Lit>,
 }
 
 impl Aig {
@@ -69,6 +71,7 @@ impl Aig {
             latches: vec![(Self::STARTED, Lit::TRUE)],
             gates: Vec::new(),
             shared: HashMap::new(),
+            delays: HashMap::new(),
         }
     }
 
@@ -157,10 +160,13 @@ impl Aig {
 
     /// `signal` one clock later, and low on the first clock.
     pub fn delayed(&mut self, signal: Lit) -> Lit {
-        let register = self.register(Lit::FALSE);
-        let value = register.value;
-        self.drive(register, signal);
-        value
+        self.delays.get(&signal).copied().unwrap_or_else(|| {
+            let register = self.register(Lit::FALSE);
+            let value = register.value;
+            self.drive(register, signal);
+            self.delays.insert(signal, value);
+            value
+        })
     }
 
     /// The value that `signal` has on the first clock, for ever.
