@@ -213,7 +213,21 @@ impl Aig {
         }
     }
 
-    /// Writes binary AIGER with these outputs, keeping the order of the inputs.
+    /// By node: whether it is in the cone of influence of `outputs`, over any number of clocks.
+    fn cone(&self, outputs: &[Lit]) -> Vec<bool> {
+        let mut operands = vec![[Lit::FALSE; 2]; self.size()];
+        self.gates.iter().for_each(|&(gate, of_gate)| operands[gate.node()] = of_gate);
+        self.latches.iter().for_each(|&(latch, next)| operands[latch.node()] = [next; 2]);
+        let (mut is_inside, mut pending) = (vec![false; self.size()], outputs.to_vec());
+        while let Some(signal) = pending.pop() {
+            if !std::mem::replace(&mut is_inside[signal.node()], true) {
+                pending.extend(operands[signal.node()]);
+            }
+        }
+        is_inside
+    }
+
+    /// Writes binary AIGER of what these outputs depend on. All inputs stay, in their order.
     pub fn write(&self, outputs: &[Lit], file: impl Write) -> io::Result<()> {
         let latch = |&(state, next): &(Lit, Lit)| aiger::Latch {
             state: state.0,
@@ -224,12 +238,13 @@ impl Aig {
             inputs: [a.0, b.0],
             output: output.0,
         };
+        let is_inside = self.cone(outputs);
         let graph = aiger::Aig {
             max_var_index: self.nodes as usize - 1,
             inputs: self.inputs.iter().map(|input| input.0).collect(),
-            latches: self.latches.iter().map(latch).collect(),
+            latches: self.latches.iter().filter(|it| is_inside[it.0.node()]).map(latch).collect(),
             outputs: outputs.iter().map(|output| output.0).collect(),
-            and_gates: self.gates.iter().map(gate).collect(),
+            and_gates: self.gates.iter().filter(|it| is_inside[it.0.node()]).map(gate).collect(),
             ..Default::default()
         };
         let (ordered, _) = Renumber::renumber_aig(RenumberConfig::default().trim(true), &graph)

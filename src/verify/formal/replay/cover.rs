@@ -10,7 +10,14 @@ use crate::verify::formal::kernel::claim::Cover;
 
 /// `None` if the model says nothing, as the run is off the protocol.
 pub fn is_confirmed(cover: Cover, run: &Run, harness: &Harness) -> Option<bool> {
-    let expected = Observation::of(run, harness, Moves::First).expected?;
+    let expected = match harness.latency {
+        // Only then does the module decide when its answer is due.
+        Latency::Any => Observation::of(run, harness, Moves::First).expected,
+        Latency::Fixed(_) => {
+            let mut oracle = contract(harness, Moves::First).oracle;
+            run.tokens.iter().map(|&token| oracle.step(token)).last()?
+        }
+    }?;
     let moves = matches!(expected.decision, Some(Decision::Play(_)));
     Some(match cover {
         Cover::Sum => expected.sum.is_some_and(|sum| sum != 0),

@@ -14,7 +14,7 @@ use std::time::Instant;
 
 const LANES: usize = 64;
 /// Gate evaluations that one exploration aims for: a fraction of a second.
-const WORK: usize = 100_000_000;
+const WORK: usize = 500_000_000;
 const MOST_BATCHES: usize = 16;
 /// Words of samples that it aims for, and the most clocks that are worth sampling.
 const SAMPLE_WORDS: usize = 1 << 23;
@@ -132,7 +132,7 @@ fn play(harness: &Harness, probes: &[Lit], most_batches: usize, deadline: Instan
                 }
             }
             let mut goals = harness.goals().keys().zip(&hits);
-            if clock * harness.aig.size() > 10 * WORK
+            if clock * harness.aig.size() > WORK
                 && goals.all(|(goal, hit)| goal.property().is_some() || hit.is_some())
             {
                 break;

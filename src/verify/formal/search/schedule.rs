@@ -14,8 +14,6 @@ use std::time::{Duration, Instant};
 const LEAST_TURN: Duration = Duration::from_secs(2);
 /// In turns, for lemmas and induction where they are a long shot: a second try, or a refuted core.
 const LONG_SHOT: u32 = 15;
-/// In one batch of lemmas.
-const HEAPS_AT_ONCE: usize = 32;
 /// ABC's bounded search holds every clock in memory.
 const MOST_CLOCKS: usize = 1 << 14;
 
@@ -117,11 +115,12 @@ impl Schedule<'_> {
             true => !search.kernel.harness().bit("recovering"),
             false => Lit::TRUE,
         };
-        let (heaps_at_once, limit) = match attempt {
-            Attempt::First => (HEAPS_AT_ONCE, Duration::MAX),
-            Attempt::LongShot { limit } => (usize::MAX, limit),
+        let (all_at_once, limit) = match attempt {
+            Attempt::First => (false, Duration::MAX),
+            Attempt::LongShot { limit } => (true, limit),
         };
-        let batches = miner.conjectures(search.kernel.gates()).batches(heaps_at_once);
+        miner.is_thorough = all_at_once;
+        let batches = miner.conjectures(search.kernel.gates()).batches(all_at_once);
         let is_large = batches.len() > 1;
         miner.doubted.clear();
         for batch in batches {
