@@ -3,7 +3,8 @@
 use super::flags::{BoardFlags, CoreFlags, RtlFlags};
 use super::report::{self, count, row};
 use super::time_limit::TimeLimit;
-use crate::error::Result;
+use crate::design::Latency;
+use crate::error::{Error, Result};
 use crate::fpga::board::{Board, Role};
 use crate::fpga::build::{self, Built};
 use crate::fpga::fit::usual_size;
@@ -72,6 +73,13 @@ impl Build {
         let outcome = self.limit.run(move |progress| {
             let (board, announce) = (shell.board(), &|it: &str| progress.step(it));
             let mut core = rtl.design(&spec, progress)?;
+            if core.latency == Latency::Any && spec.passes() > 1 {
+                return Err(Error::Input(
+                    "a board sends the second pass without waiting for the sum, so replay cannot \
+                     take --latency any there: give --latency a number"
+                        .into(),
+                ));
+            }
             if let Some(tools) = board.device.family.open_tools() {
                 core = core.for_synthesis(tools.library)?;
             }

@@ -105,7 +105,7 @@ impl CoreFlags {
 #[command(next_help_heading = "Your own module")]
 pub struct RtlFlags {
     /// Use the top module of these files or folders, or the one called --name, in place of a generated core
-    #[arg(long, value_name = "FILE", num_args = 1..)]
+    #[arg(long, value_name = "FILE|DIR", num_args = 1..)]
     rtl: Vec<PathBuf>,
     /// Its name for a port, like tok_row=push or 'tok_reset=!rst_n'; may be repeated
     #[arg(long = "port", value_name = "PORT=NAME", requires = "rtl")]

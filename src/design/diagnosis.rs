@@ -150,6 +150,15 @@ fn wiring_fault(own: &Sources, said: &str) -> Option<String> {
         let cause = format!("the wire {wire} has more than one driver: assign it in one place");
         return Some(at(&own.lines_assigning(&wire), &cause));
     }
+    if let Some(wire) = between(said, "Wire ", ' ').filter(|_| said.contains("has no driver")) {
+        let wire = wire.split_once('.')?.1.replace('\\', "");
+        let name = wire.rsplit('.').next();
+        let place = own.tokens().find(|token| Some(token.text) == name).map(|it| own.place(&it));
+        return Some(at(
+            place.as_slice(),
+            &format!("nothing drives {wire}: assign it, or connect it"),
+        ));
+    }
     if let Some((_, listing)) = said.split_once("found logic loop") {
         let members =
             || listing.lines().skip(1).take_while(|line| line.starts_with(' ')).map(str::trim);

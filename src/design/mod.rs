@@ -1,9 +1,11 @@
 //! The Verilog that a tool is given: a generated core, or the user's own module.
 
 mod diagnosis;
+mod modules;
 mod outside;
 mod places;
 mod ports;
+mod preprocess;
 mod request;
 mod simulation;
 pub mod slang;
@@ -22,11 +24,10 @@ use crate::interface::Interface;
 use crate::spec::Spec;
 use crate::tools::Workspace;
 use crate::verilog::wrapper;
+use modules::Module;
 use sources::Sources;
 use std::path::PathBuf;
 use std::sync::Arc;
-use text::modules::{self, Module};
-use text::preprocess;
 
 #[derive(Clone)]
 pub struct Design {

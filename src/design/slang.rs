@@ -138,13 +138,14 @@ impl Design {
     }
 
     /// The design as Yosys is to synthesise it for a device with these `cells`. A user's module is
-    /// refused for the ports, drivers, latches and loops that `prove` would refuse.
+    /// refused for the ports, drivers, latches and loops that `prove` would refuse, and for a wire
+    /// that nothing drives, since synthesis would leave out the logic behind it.
     pub fn for_synthesis(self, cells: &str) -> Result<Self> {
         if self.is_generated() {
             return Ok(self);
         }
         let checks = format!(
-            "flatten\nopt_expr -keepdc\nopt_clean\n{NO_LATCH}\nlogger -werror logic.loop\ncheck"
+            "flatten\nopt_expr -keepdc\nopt_clean\n{NO_LATCH}\nlogger -werror logic.loop|no.driver\ncheck"
         );
         let warnings = self.read_with_slang(&Workspace::temporary()?, Some(cells), &checks, &[])?;
         let reading = self.reading(Some(cells), &format!("--unroll-limit {}", self.most_turns()));

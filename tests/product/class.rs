@@ -112,6 +112,34 @@ fn a_sequential_scan_is_proved_and_one_fault_in_it_costs_one_mark() {
     assert!(!run.stderr.contains(" x"), "{}", run.stderr);
 }
 
+#[cfg(unix)]
+#[test]
+#[ignore = "needs Yosys with slang, the iCE40 tools, Icarus and Verilator"]
+fn a_design_whose_sum_comes_after_its_move_is_waited_for_in_a_game() {
+    // It ignores rows until its sum is out, 20 clocks after its move.
+    let late = "DONE: begin state <= 3; age <= 0; end
+                3: begin age <= age + 1; if (age == 20) begin state <= LOAD; count <= 0; nimsum <= 0; end end";
+    let folder = changed(&[
+        ("reg found = 0;", "reg found = 0; reg [4:0] age = 0;"),
+        ("DONE: begin state <= LOAD; count <= 0; nimsum <= 0; end", late),
+        ("sum_valid = state == DONE", "sum_valid = state == 3 && age == 20"),
+    ]);
+    let (typed, game) = (
+        "go\ntake 1 from 1\n",
+        "heaps 1 2 4 0\ni take 1 from 2\nheaps 1 2 3 0\ni take 3 from 2\nheaps 1 1 0 0\n",
+    );
+    folder.write("typed", typed);
+    let mut play =
+        folder.nimhdl_command(&format!("play {ANY} --position 1,2,4 --simulator icarus"));
+    let played = Run::of(play.stdin(std::fs::File::open(folder.path("typed")).unwrap()));
+    assert_eq!(played.exits(0).stdout, game);
+
+    folder.nimhdl(&format!("build --board icestick {ANY} --position 1,2,4")).exits(0);
+    let (_board, port) = crate::board::emulate(&folder, "icestick");
+    assert_eq!(folder.typed(&format!("play --port {port}"), typed).exits(0).stdout, game);
+    folder.nimhdl(&format!("build --board icestick {ANY} --variant replay")).exits(2);
+}
+
 #[test]
 #[ignore = "needs GHDL and Yosys with slang"]
 fn an_array_in_vhdl_is_proved_or_the_old_ghdl_is_named() {

@@ -156,6 +156,9 @@ fn a_result_that_would_mean_nothing_is_not_given() {
         let run = on_file(command, "cases/extra_reset.v").exits(2);
         run.complains("extra_reset.v:3: nothing drives the input rst_n");
     }
+    on_text("synth", &plain_with("wire [2:0] one;"))
+        .exits(2)
+        .complains("core.v:13: nothing drives one");
     let run = on_file("prove --json --only sum,move,wins,legal", "cases/silent.v").exits(1);
     assert_eq!(run.json()["result"], "vacuous");
     assert_eq!(run.complains("no answer came").properties("vacuous").len(), 4);

@@ -1,7 +1,7 @@
 //! The top module, which ties a shell and its core to a board's pins.
 
 use super::Shell;
-use crate::design::Design;
+use crate::design::{Design, Latency};
 use crate::fpga::board::{Active, Led, Level, Role, Wire};
 use crate::interface::Port;
 use crate::nim::Rules;
@@ -34,8 +34,10 @@ pub fn verilog(shell: &Shell, core: &Design) -> String {
     let heaps = shell.position.iter().rev().map(|heap| format!("{}'d{heap}", spec.bits()));
     let indent = " ".repeat(12);
     let wrapping = textwrap::Options::new(100).initial_indent(&indent).subsequent_indent(&indent);
+    let waits = core.latency == Latency::Any;
     let values = json!({
-        "core": core.instance(signal_at),
+        "core": core.instance(|port| signal_at(port, waits)),
+        "waits": waits,
         "flags": core.is_generated().then(|| spec.flags()),
         "clock": board.clock.mhz.to_string(),
         "ports": Vec::from_iter(ports).join(",\n"),
@@ -60,9 +62,11 @@ pub fn verilog(shell: &Shell, core: &Design) -> String {
     template::render(include_str!("rtl/nimhdl_top.v.tera"), &values)
 }
 
-/// The shell has no use for the sums.
-fn signal_at(port: Port) -> String {
+/// The shell has no use for the sums, but it `waits` for one from a core that answers when ready.
+fn signal_at(port: Port, waits: bool) -> String {
     match port {
+        Port::SumValid if waits => port.name(),
+        _ if waits && port >= Port::MoveValid => return port.name().replace("move", "offered"),
         Port::Clk => "game_clk",
         Port::SumValid | Port::Sum | Port::DiffKnown | Port::Diff => "",
         _ => port.name(),

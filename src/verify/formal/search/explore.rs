@@ -13,7 +13,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
 const LANES: usize = 64;
-/// Gate evaluations that one exploration aims for: a fraction of a second.
+/// Gate evaluations that one exploration aims for: about half a second.
 const WORK: usize = 500_000_000;
 const MOST_BATCHES: usize = 16;
 /// Words of samples that it aims for, and the most clocks that are worth sampling.

@@ -1,8 +1,8 @@
 //! Which module is the design, and which are testbenches. No tool can say that before it is told
 //! the top module: it would take a testbench for the top.
 
-use super::tokens::{self, Kind, Token, bracket_length, length_through};
-use crate::design::sources::Sources;
+use super::sources::Sources;
+use super::text::tokens::{self, Kind, Token, bracket_length, length_through};
 use crate::error::{Error, Result};
 use crate::spec::Spec;
 use std::ops::Range;
