@@ -151,6 +151,7 @@ fn assert_refuted(core: &str, bus: &str, faults: &[(&str, &str, &str)]) {
         plant(&folder, bus, old, new);
         let run = folder.nimhdl(&format!("prove {flags} --json")).exits(1);
         assert_eq!([&run.json()["result"], &run.json()["blame"]], ["refuted", property]);
+        assert_eq!(run.json()["warnings"], serde_json::json!([]));
         // That property is read off the netlist, and has no waves.
         assert_eq!(run.json()["vcd"].is_null(), property == "registered");
         run.complains(&format!("breaks the property `{property}`"));

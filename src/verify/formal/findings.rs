@@ -140,7 +140,9 @@ impl<'a> Findings<'a> {
         report.lemmas = self.search.kernel.lemmas().len();
         report.result = report.parts().map(Part::verdict).max().unwrap_or_default();
         self.explain(&mut report, Instant::now() < deadline);
-        match opinion.map_or(Ok(None), |opinion| self.confirmed_by(opinion)) {
+        // A wrapper's testbench judges the whole, so it fails on any fault that is known already.
+        let is_telling = report.wrapper.is_none() || report.result == Verdict::Proved;
+        match opinion.filter(|_| is_telling).map_or(Ok(None), |opinion| self.confirmed_by(opinion)) {
             Ok(simulator) => {
                 let agreement = simulator.filter(|_| report.result == Verdict::Proved);
                 report
@@ -158,7 +160,7 @@ impl<'a> Findings<'a> {
                     .filter(|it| it.result == Verdict::Proved)
                     .for_each(|it| it.result = Verdict::Undecided);
                 match report.result {
-                    Verdict::Proved => report.stop(&error),
+                    Verdict::Proved | Verdict::Undecided => report.stop(&error),
                     _ => {
                         report.warnings.push(format!("no property counts as proved, since {error}"))
                     }
