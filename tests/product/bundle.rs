@@ -78,7 +78,7 @@ fn every_testbench_passes_in_icarus_and_lints_in_either_order() {
 fn the_testbench_fails_on_a_wrong_core() {
     for (flags, right, wrong) in [
         ("", "= |(top_bit & size)", "= i < 15 && |(top_bit & size)"),
-        ("", "= dec(size)", "= i == 11 ? size : dec(size)"),
+        ("", "dec(chosen[k], heaps", "dec(chosen[k] && k != 11, heaps"),
         ("", "acc <= tok_reset ? EMPTY", "acc <= tok_reset ? acc"),
         ("--rules misere", "one_big & ~two_big", "one_big"),
         ("--variant replay", "diff_known = valid", "diff_known = 1'b1"),

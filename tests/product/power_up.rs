@@ -12,7 +12,7 @@ fn no_core_has_an_initial_value_and_each_says_so() {
         let (header, module) = text.split_once("\nmodule ").unwrap();
         assert!(!module.contains("initial"), "{text}");
         let first = if core.contains("witness") { "2 clocks" } else { "the clock" };
-        let promise = format!("believe the strobes from {first} after it.");
+        let promise = format!("the strobes are valid from {first} after it.");
         assert!(header.replace("\n//", "").contains(&promise), "{header}");
     }
     assert_eq!(folder.json(&format!("verify {UNRESET} --cycles 1"))["exhaustive"], true);

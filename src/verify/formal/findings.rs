@@ -142,7 +142,8 @@ impl<'a> Findings<'a> {
         self.explain(&mut report, Instant::now() < deadline);
         // A wrapper's testbench judges the whole, so it fails on any fault that is known already.
         let is_telling = report.wrapper.is_none() || report.result == Verdict::Proved;
-        match opinion.filter(|_| is_telling).map_or(Ok(None), |opinion| self.confirmed_by(opinion)) {
+        match opinion.filter(|_| is_telling).map_or(Ok(None), |opinion| self.confirmed_by(opinion))
+        {
             Ok(simulator) => {
                 let agreement = simulator.filter(|_| report.result == Verdict::Proved);
                 report

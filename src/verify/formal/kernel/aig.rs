@@ -219,6 +219,8 @@ impl Aig {
         self.gates.iter().for_each(|&(gate, of_gate)| operands[gate.node()] = of_gate);
         self.latches.iter().for_each(|&(latch, next)| operands[latch.node()] = [next; 2]);
         let (mut is_inside, mut pending) = (vec![false; self.size()], outputs.to_vec());
+        // ABC's sequential engines need a latch.
+        pending.push(Self::STARTED);
         while let Some(signal) = pending.pop() {
             if !std::mem::replace(&mut is_inside[signal.node()], true) {
                 pending.extend(operands[signal.node()]);

@@ -81,10 +81,9 @@ pub struct Miner<'a> {
     samples: &'a Samples,
     /// Nothing is claimed of clocks on which this is low.
     pub premise: Lit,
-    /// Earlier conjectures that were not proved.
-    pub doubted: BTreeSet<Lit>,
-    /// Whether to offer unlikely conjectures too.
-    pub is_thorough: bool,
+    /// What the first attempt proved, once there has been one. All else is then in doubt, whether
+    /// it failed or was left out.
+    pub proved: Option<BTreeSet<Lit>>,
 }
 
 /// Signals that say "whenever this condition is high, this signal equals that value".
@@ -101,13 +100,7 @@ type Claimed = HashMap<[Lit; 2], Vec<Lit>>;
 
 impl<'a> Miner<'a> {
     pub fn new(vocabulary: &'a Vocabulary, samples: &'a Samples) -> Self {
-        Self {
-            vocabulary,
-            samples,
-            premise: Lit::TRUE,
-            doubted: BTreeSet::new(),
-            is_thorough: false,
-        }
+        Self { vocabulary, samples, premise: Lit::TRUE, proved: None }
     }
 
     /// Signals that may add up to an inductive invariant.
@@ -156,7 +149,7 @@ impl<'a> Miner<'a> {
     fn is_chance(&self, contents: &[u64]) -> bool {
         let all = contents.len() * u64::BITS as usize;
         let ones: usize = contents.iter().map(|lanes| lanes.count_ones() as usize).sum();
-        !self.is_thorough && (1..all / RARE).contains(&ones.min(all - ones))
+        self.proved.is_none() && (1..all / RARE).contains(&ones.min(all - ones))
     }
 
     /// Whether `wider` was high on every sampled clock on which `narrower` was.
@@ -166,7 +159,7 @@ impl<'a> Miner<'a> {
     }
 
     /// The solver's time grows with the square of the conjectures. So this leaves out any that
-    /// is `claimed` under a wider condition already, unless that one has failed.
+    /// is `claimed` under a wider condition already, unless that one is in doubt.
     fn equalities(
         &self,
         aig: &mut Aig,
@@ -182,7 +175,7 @@ impl<'a> Miner<'a> {
             let evidence = Evidence(clocks.filter(|&(_, lanes)| lanes != 0).collect());
             let (values, mut is_fruitful, mut is_wider) =
                 (self.sampled(&group.holds), false, HashMap::new());
-            // Adds the conjecture to `list` if it is new, and says whether it has failed before.
+            // Adds the conjecture to `list` if it is new, and says whether it is in doubt.
             let mut offer = |signal, value, list: &mut Vec<Lit>| {
                 let conditions = claimed.entry([signal, value]).or_default();
                 let mut covers = |wide| {
@@ -193,10 +186,11 @@ impl<'a> Miner<'a> {
                 }
                 let differs = aig.xor(signal, value);
                 let conjecture = !aig.and(when, differs);
-                let has_failed = self.doubted.contains(&conjecture);
-                conditions.extend((!has_failed).then_some(group.when));
+                let is_doubted =
+                    self.proved.as_ref().is_some_and(|proved| !proved.contains(&conjecture));
+                conditions.extend((!is_doubted).then_some(group.when));
                 list.push(conjecture);
-                has_failed
+                is_doubted
             };
             for &(signal, contents) in signals {
                 // A signal that was never seen to change equals every value that was not either.

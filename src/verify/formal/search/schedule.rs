@@ -8,6 +8,7 @@ use crate::check::Stream;
 use crate::error::Result;
 use crate::verify::formal::kernel::claim::{Goal, Property};
 use crate::verify::formal::kernel::{Engine, Lit};
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 /// An engine's first turn at a goal, unless the machine is slow or busy.
@@ -80,7 +81,9 @@ impl Schedule<'_> {
                 let limit = LONG_SHOT * self.first_turn();
                 let first =
                     if search.is_wrong() { Attempt::LongShot { limit } } else { Attempt::First };
+                miner.proved = None;
                 self.induce(search, &mut miner, depth, first)?;
+                miner.proved = Some(search.kernel.lemmas().clone());
                 let limit = limit.max(10 * started.elapsed());
                 self.induce(search, &mut miner, deeper, Attempt::LongShot { limit })?;
             }
@@ -119,14 +122,13 @@ impl Schedule<'_> {
             Attempt::First => (false, Duration::MAX),
             Attempt::LongShot { limit } => (true, limit),
         };
-        miner.is_thorough = all_at_once;
         let batches = miner.conjectures(search.kernel.gates()).batches(all_at_once);
         let is_large = batches.len() > 1;
-        miner.doubted.clear();
+        let mut failed = BTreeSet::new();
         for batch in batches {
-            let batch = Vec::from_iter(batch.difference(&miner.doubted).copied());
+            let batch = Vec::from_iter(batch.difference(&failed).copied());
             search.kernel.prove_lemmas(&batch, depth, limit)?;
-            miner.doubted.extend(batch.iter().filter(|it| !search.kernel.lemmas().contains(it)));
+            failed.extend(batch.iter().filter(|it| !search.kernel.lemmas().contains(it)));
         }
 
         // Long enough to follow a result through the core's pipeline.
