@@ -25,7 +25,7 @@ pub struct Cost {
 impl Cost {
     /// Of a run in `folder`, which must succeed.
     pub fn of(binary: impl AsRef<Path>, flags: &str, folder: impl AsRef<Path>) -> Self {
-        Self::of_command(Command::new(binary.as_ref()).args(flags.split(' ')).current_dir(folder))
+        Self::of_command(Command::new(binary.as_ref()).args(flags.split(' ')).current_dir(&folder))
     }
 
     pub fn of_command(command: &mut Command) -> Self {

@@ -124,7 +124,9 @@ impl<'a> Kernel<'a> {
         let settled = self.never_raised.keys().map(|goal| !self.harness.goals()[goal]);
         let proved = Vec::from_iter(self.lemmas.iter().copied().chain(settled));
         let aig = &mut self.harness.aig;
-        let (all_hold, raised) = (aig.all(&proved), !aig.all(claimed));
+        // In two levels, since ABC would overflow its stack on one long chain of gates.
+        let parts = Vec::from_iter(proved.chunks(256).map(|part| aig.all(part)));
+        let (all_hold, raised) = (aig.all(&parts), !aig.all(claimed));
         let always_held = aig.so_far(all_hold);
         let target = aig.and(always_held, raised);
         self.abc.solve(aig, target, job, engine, limit)

@@ -70,6 +70,9 @@ impl Conjectures {
     }
 }
 
+/// More general conjectures than this would take the solver minutes.
+const MOST_GENERAL: usize = 10_000;
+
 /// A signal seldom changes if it has one of its values in fewer than one of this many samples.
 const RARE: usize = 32;
 
@@ -84,6 +87,8 @@ pub struct Miner<'a> {
     /// What the first attempt proved, once there has been one. All else is then in doubt, whether
     /// it failed or was left out.
     pub proved: Option<BTreeSet<Lit>>,
+    /// There were too many conjectures, so it leaves out those that are implied or unlikely.
+    is_sparing: bool,
 }
 
 /// Signals that say "whenever this condition is high, this signal equals that value".
@@ -100,11 +105,20 @@ type Claimed = HashMap<[Lit; 2], Vec<Lit>>;
 
 impl<'a> Miner<'a> {
     pub fn new(vocabulary: &'a Vocabulary, samples: &'a Samples) -> Self {
-        Self { vocabulary, samples, premise: Lit::TRUE, proved: None }
+        Self { vocabulary, samples, premise: Lit::TRUE, proved: None, is_sparing: false }
     }
 
     /// Signals that may add up to an inductive invariant.
-    pub fn conjectures(&self, aig: &mut Aig) -> Conjectures {
+    pub fn conjectures(&mut self, aig: &mut Aig) -> Conjectures {
+        let conjectures = self.mine(aig);
+        if self.is_sparing || conjectures.general.len() <= MOST_GENERAL {
+            return conjectures;
+        }
+        self.is_sparing = true;
+        self.mine(aig)
+    }
+
+    fn mine(&self, aig: &mut Aig) -> Conjectures {
         let Vocabulary { registers, shallow_gates, hints } = self.vocabulary;
         let (registers, shallow_gates) = (self.sampled(registers), self.sampled(shallow_gates));
         let (mut conjectures, mut claimed) = (Conjectures::default(), Claimed::new());
@@ -149,7 +163,7 @@ impl<'a> Miner<'a> {
     fn is_chance(&self, contents: &[u64]) -> bool {
         let all = contents.len() * u64::BITS as usize;
         let ones: usize = contents.iter().map(|lanes| lanes.count_ones() as usize).sum();
-        self.proved.is_none() && (1..all / RARE).contains(&ones.min(all - ones))
+        self.is_sparing && self.proved.is_none() && (1..all / RARE).contains(&ones.min(all - ones))
     }
 
     /// Whether `wider` was high on every sampled clock on which `narrower` was.
@@ -158,7 +172,7 @@ impl<'a> Miner<'a> {
             .all(|(wide, narrow)| narrow & !wide == 0)
     }
 
-    /// The solver's time grows with the square of the conjectures. So this leaves out any that
+    /// The solver's time grows with the square of the conjectures. So a sparing miner leaves out any that
     /// is `claimed` under a wider condition already, unless that one is in doubt.
     fn equalities(
         &self,
@@ -188,7 +202,7 @@ impl<'a> Miner<'a> {
                 let conjecture = !aig.and(when, differs);
                 let is_doubted =
                     self.proved.as_ref().is_some_and(|proved| !proved.contains(&conjecture));
-                conditions.extend((!is_doubted).then_some(group.when));
+                conditions.extend((self.is_sparing && !is_doubted).then_some(group.when));
                 list.push(conjecture);
                 is_doubted
             };
