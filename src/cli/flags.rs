@@ -122,7 +122,7 @@ pub struct RtlFlags {
     /// Set one of its parameters, like B=8; may be repeated
     #[arg(long = "param", value_name = "NAME=VALUE", requires = "rtl")]
     parameters: Vec<Parameter>,
-    /// Which moves prove and cosim take for right
+    /// Which moves prove and cosim take for right; a game allows any legal move
     #[arg(long = "move", value_enum, default_value_t, ignore_case = true, value_name = "WHICH")]
     pub moves: Moves,
 }

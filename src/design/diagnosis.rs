@@ -39,7 +39,7 @@ const SIMULATION_ONLY: &str =
     "if it is only for simulation, put it between `ifndef SYNTHESIS and `endif";
 
 /// Words of a tool's complaint, and the slip that is usually behind them.
-const TIPS: [(&str, &str); 13] = [
+const TIPS: [(&str, &str); 14] = [
     (
         ENDLESS,
         "this loop never ends, or its end depends on a signal: count towards a constant bound in an \
@@ -47,6 +47,10 @@ const TIPS: [(&str, &str); 13] = [
     ),
     ("exceeded maximum depth", "a module instantiates itself without end"),
     ("unknown module", "no file has that module: add its file to --rtl"),
+    (
+        "does not exist in",
+        "check its spelling; a vendor's cell takes no parameters here, so write its logic out",
+    ),
     ("unknown macro", "define it with -D, or give its file to --rtl first"),
     ("expected 'endmodule'", "an endmodule or an end is missing"),
     ("cannot be matched to any signal", ASYNCHRONOUS),

@@ -17,8 +17,9 @@ const MESSAGES: &str = "slang.json";
 const PORTS: &str = "ports.json";
 
 /// YoWASP has no threads. Processes are left to `proc`, which can be told not to optimise.
-const OPTIONS: &str =
-    "-j 1 --no-proc --single-unit --compat vcs --ignore-timing --ignore-assertions";
+/// slang would drop a parameter that it does not know with a mere warning.
+const OPTIONS: &str = "-j 1 --no-proc --single-unit --compat vcs --ignore-timing --ignore-assertions \
+    -Werror=undefined-param-override";
 
 /// The warnings that point to a slip. Most of the others fire on any use of an `integer`.
 const WARNINGS: &str = "-Wimplicit-net -Wbitwise-rel-precedence -Wconsecutive-comparison \

@@ -89,7 +89,7 @@ fn every_tool_names_a_missing_port_or_parameter() {
         (PLAIN, "--port tok_row=push", "no input push (for tok_row)"),
         (PLAIN, "--param K=1", "plain has no parameter K"),
     ] {
-        for command in [PROVE, ICARUS, "cosim --simulator verilator --B 3 --N 3"] {
+        for command in [PROVE, SYNTH, ICARUS, "cosim --simulator verilator --B 3 --N 3"] {
             let run = folder_with(verilog).nimhdl(&format!("{command} --rtl core.v {flags}"));
             run.exits(2).complains(cause);
         }

@@ -159,6 +159,9 @@ fn a_result_that_would_mean_nothing_is_not_given() {
     on_text("synth", &plain_with("wire [2:0] one;"))
         .exits(2)
         .complains("core.v:13: nothing drives one");
+    let cell =
+        "wire one; SB_LUT4 #(.LUT_INIT(16'hffff)) lut (one, tok_row, tok_row, tok_row, tok_row);";
+    on_text("synth", &plain_with(cell)).exits(2).complains("core.v:13: parameter 'LUT_INIT'");
     let run = on_file("prove --json --only sum,move,wins,legal", "cases/silent.v").exits(1);
     assert_eq!(run.json()["result"], "vacuous");
     assert_eq!(run.complains("no answer came").properties("vacuous").len(), 4);
