@@ -10,7 +10,7 @@ const TEXT: &str = include_str!("../../../../sim/formal/properties.v");
 /// The inner wires that the hints read.
 const EXPOSED: &str = "in_step replaying rows nim_sum has_last last_sum target has_winner \
     winner_heap winner has_stones first_heap first big_heaps watched_size \
-    waiting waited muted ends_pass";
+    waiting waited muted goes_on sum_given move_given ends_pass";
 
 /// Beyond this the first pass is not kept, and a second one need only have the same sum.
 const MOST_RECALLED_HEAPS: usize = 1024;
