@@ -4,7 +4,7 @@ module nim_hint #(
     parameter B = 8, N = 16, SHIFTED = 0, R = $clog2(N + 1),
     // A core may also recompute the sum from its store. Parity is hard for a
     // SAT solver, so that is conjectured for small boards only.
-    parameter TOTALS = N <= 16 && B <= 16
+    parameter TOTALS = N <= 16 && N * B <= 256
 ) (
     input  wire           clk, tok_row, has_winner, has_stones,
     input  wire [  B-1:0] tok_data, nim_sum, target, winner, first, watched_size,
