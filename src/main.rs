@@ -1,5 +1,5 @@
 //! The `nimhdl` command.
 
-fn main() -> std::process::ExitCode {
+fn main() {
     nimhdl::run_command_line()
 }

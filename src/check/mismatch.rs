@@ -7,7 +7,8 @@ use crate::nim::{Kind, Token};
 /// More would fill the screen, and hardly fit on a command line.
 const MOST_TOKENS_SHOWN: usize = 4200;
 
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("on clock {}, {difference}", self.clock())]
 pub struct Mismatch {
     /// From power-up to the clock of the difference.
     pub tokens: Vec<Token>,
@@ -16,8 +17,7 @@ pub struct Mismatch {
 
 impl Mismatch {
     pub fn new(tokens: &[Token], difference: Difference) -> Self {
-        let tokens = tokens.to_vec();
-        Self { tokens, difference }
+        Self { tokens: tokens.to_vec(), difference }
     }
 
     /// Counted from 0.
@@ -38,9 +38,7 @@ impl From<Mismatch> for Error {
     fn from(mismatch: Mismatch) -> Self {
         Self::Failed(format!(
             "the circuit differs from the model, which is a fault in nimhdl; nothing was written\n  \
-             on clock {}, {}\n  replay it with sim {}",
-            mismatch.clock(),
-            mismatch.difference,
+             {mismatch}\n  replay it with sim {}",
             mismatch.tokens_flag()
         ))
     }

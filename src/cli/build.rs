@@ -1,10 +1,10 @@
 //! `build`.
 
-use super::flags::{BoardFlags, CoreFlags, RtlFlags};
+use super::flags::{BoardFlags, CoreFlags};
 use super::report::{self, count, row};
 use super::time_limit::TimeLimit;
-use crate::design::Latency;
-use crate::error::{Error, Result};
+use crate::design::Request;
+use crate::error::Result;
 use crate::fpga::board::{Board, Role};
 use crate::fpga::build::{self, Built};
 use crate::fpga::fit::usual_size;
@@ -49,14 +49,7 @@ pub struct Build {
     #[command(flatten)]
     core: CoreFlags,
     #[command(flatten)]
-    rtl: RtlFlags,
-}
-
-struct Outcome {
-    built: Built,
-    record: Record,
-    shell: Shell,
-    warnings: Vec<String>,
+    rtl: Request,
 }
 
 impl Build {
@@ -64,58 +57,37 @@ impl Build {
         let (board, folder) = self.board.find()?;
         let (spec, position) = self.core.game(usual_size(&board), self.position.as_deref())?;
         let shell = Shell::new(&board, &spec, position.as_deref(), !self.no_buttons)?;
-        let Self { sources_only, keep_edits, no_buttons, .. } = self;
         let names_a_game = self.core.first_given().is_some()
             || self.rtl.is_given()
             || position.is_some()
-            || no_buttons;
-        let (rtl, place) = (self.rtl.clone(), folder.clone());
-        let outcome = self.limit.run(move |progress| {
-            let (board, announce) = (shell.board(), &|it: &str| progress.step(it));
-            let mut core = rtl.design(&spec, progress)?;
-            if core.latency == Latency::Any && spec.passes() > 1 {
-                return Err(Error::Input(
-                    "a board sends the second pass without waiting for the sum, so replay cannot \
-                     take --latency any there: give --latency a number"
-                        .into(),
-                ));
-            }
-            if let Some(tools) = board.device.family.open_tools() {
-                core = core.for_synthesis(tools.library)?;
-            }
-            let warnings = core.warnings.clone();
-            progress.warn(&warnings);
-            let shell = Shell::new(board, &core.spec, Some(shell.position()), shell.has_buttons())?;
-            let (record, built) = if keep_edits {
-                build::build_edited(
-                    board,
-                    names_a_game.then_some((&shell, &core)),
-                    &place,
-                    announce,
-                )
-            } else if sources_only {
-                build::write_sources(&shell, &core, &place)
+            || self.no_buttons;
+        let (core, (record, built)) = self.limit.run(|| {
+            let core = shell.core(&self.rtl)?;
+            let outcome = if self.keep_edits {
+                build::build_edited(&board, names_a_game.then_some((&shell, &core)), &folder)
+            } else if self.sources_only {
+                build::write_sources(&shell, &core, &folder)
             } else {
-                build::build(&shell, &core, &place, announce)
-            }?;
-            Ok(Outcome { built, record, shell, warnings })
+                build::build(&shell, &core, &folder)
+            };
+            Ok((core, outcome?))
         })?;
         match self.json {
-            true => report::json(&document(&board, &outcome, &folder)),
-            false => report::table(&self.rows(&board, &outcome, &folder)),
+            true => report::json(&document(&board, &record, &built, &core.warnings)),
+            false => report::table(&self.rows(&shell, &record, &built)),
         }
     }
 
-    fn rows(&self, board: &Board, outcome: &Outcome, folder: &Path) -> Vec<[String; 2]> {
-        let Outcome { built, record, shell, .. } = outcome;
+    fn rows(&self, shell: &Shell, record: &Record, built: &Built) -> Vec<[String; 2]> {
+        let (board, folder) = (&shell.board, &record.folder);
         let mut rows = vec![
             row("core", &record.core),
             row("board", format_args!("{} ({})", board.name, board.device.name())),
         ];
         // An edit may change the position, and what the lights and buttons do.
         if !self.keep_edits {
-            let used = shell.position().iter().rposition(|&heap| heap > 0).unwrap_or(0);
-            rows.push(row("position", state::list(&shell.position()[..=used])));
+            let used = shell.position.iter().rposition(|&heap| heap > 0).unwrap_or(0);
+            rows.push(row("position", state::list(&shell.position[..=used])));
             rows.extend([row("lights", lights(shell)), row("buttons", self.buttons(shell))]);
         }
         rows.extend(record.edits.keys().map(|name| row("edited", folder.join(name).display())));
@@ -156,8 +128,8 @@ impl Build {
     }
 
     fn buttons(&self, shell: &Shell) -> String {
-        match (&shell.board().buttons, shell.board().panel()) {
-            (Some(buttons), _) if shell.has_buttons() => {
+        match (&shell.board.buttons, shell.board.panel()) {
+            (Some(buttons), _) if shell.has_buttons => {
                 buttons.all().map(|(job, button)| format!("{job}: {}", button.name())).join(", ")
             }
             (_, Some(_)) if self.no_buttons => "off".into(),
@@ -169,9 +141,8 @@ impl Build {
     }
 }
 
-fn document(board: &Board, outcome: &Outcome, folder: &Path) -> Value {
-    let Outcome { built, record, warnings, .. } = outcome;
-    let path = |name: &str| json!(folder.join(name).to_string_lossy());
+fn document(board: &Board, record: &Record, built: &Built, warnings: &[String]) -> Value {
+    let path = |name: &str| json!(record.folder.join(name).to_string_lossy());
     let mut document = match built {
         Built::Bitstream(usage) => json!(usage),
         Built::Sources(names) => json!({"files": Vec::from_iter(names.iter().map(|it| path(it)))}),
@@ -194,7 +165,7 @@ fn document(board: &Board, outcome: &Outcome, folder: &Path) -> Value {
 fn lights(shell: &Shell) -> String {
     let roles = [(Role::YouWin, "you win"), (Role::MachineWins, "it wins")];
     let lit = roles.iter().filter_map(|&(role, meaning)| {
-        let led = shell.board().led_for(role)?;
+        let led = shell.board.led_for(role)?;
         let flickers = role == Role::MachineWins && led.shows.contains(&Role::YouWin);
         Some(format!("{meaning}: {}{}", led.name(), if flickers { " flickers" } else { "" }))
     });

@@ -30,7 +30,6 @@ impl Emulate {
         let (board, folder) = self.board.find()?;
         let record = Record::find(&board, &folder)?;
         record.doubt().inspect(|doubt| report::warn(doubt));
-        let (name, core) = (board.name.clone(), record.core.clone());
         if let Emulation::RoutedNetlist(_) = board.device.open_tools()?.emulation {
             report::note(format_args!(
                 "This runs the routed netlist, not the bitstream: no tool turns {}'s back into \
@@ -38,20 +37,17 @@ impl Emulate {
                 board.device.family.name
             ));
         }
-        // The record's lock goes with it, so the folder is free once the chip has started.
-        let mut emulated = self.limit.run(move |progress| {
-            let loaded = VirtualBoard::load(&board, &folder, &|step| progress.step(step));
-            drop(record);
-            loaded
-        })?;
+        let mut emulated = self.limit.run(|| VirtualBoard::load(&board, &folder))?;
+        let (name, core) = (&board.name, record.core.escape_debug().to_string());
+        // This frees the folder.
+        drop(record);
 
         let mut terminal = Terminal::open()?;
         let port = terminal.path();
         report::print(&port)?;
         report::note(format_args!(
-            "A virtual {name} runs {} on that port, until Ctrl-C. In another terminal:\n  \
-             picocom -b {BAUD} {port}\n  nimhdl play --port {port}",
-            core.escape_debug()
+            "A virtual {name} runs {core} on that port, until Ctrl-C. In another terminal:\n  \
+             picocom -b {BAUD} {port}\n  nimhdl play --port {port}"
         ));
         match terminal.serve(&mut emulated)? {}
     }

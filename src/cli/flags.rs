@@ -1,42 +1,29 @@
 //! Flags that several commands share.
 
-use super::report::{self, Progress};
-use crate::core::Core;
-use crate::design::{Design, Latency, Macro, Moves, Parameter, Request};
+use super::report;
 use crate::error::{Error, Result};
 use crate::fpga::board::Board;
+use crate::game::coach::binary_width;
 use crate::game::positions::{Limits, parse_position};
 use crate::interface::Bus;
-use crate::model::Protocol;
 use crate::nim::{Rules, Token};
 use crate::spec::{PowerUp, Spec, Style, Variant};
+use crate::verify::explain::breaches;
 use clap::Args;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Core")]
+#[derive(Args)]
+#[command(next_help_heading = "Core", allow_negative_numbers = true)]
 pub struct CoreFlags {
     /// The controller [default: boardstore]
     #[arg(long, ignore_case = true)]
     pub variant: Option<Variant>,
     /// Bits per heap, 1 to 64 [default: 8, or what suits a game]
-    #[arg(
-        long = "B",
-        visible_alias = "bits",
-        alias = "b",
-        value_name = "B",
-        allow_negative_numbers = true
-    )]
+    #[arg(long = "B", visible_alias = "bits", alias = "b", value_name = "B")]
     pub bits: Option<usize>,
     /// Heaps: up to 1024 for boardstore, 1048576 for the others [default: 16, or what suits a game]
-    #[arg(
-        long = "N",
-        visible_alias = "heaps",
-        alias = "n",
-        value_name = "N",
-        allow_negative_numbers = true
-    )]
+    #[arg(long = "N", visible_alias = "heaps", alias = "n", value_name = "N")]
     pub heaps: Option<usize>,
     /// How it is built [default: certified; for witness, tuned]
     #[arg(long, ignore_case = true)]
@@ -82,7 +69,7 @@ impl CoreFlags {
         let Some(text) = position else { return Ok((spec, None)) };
         let (bits, heaps) = (self.bits.unwrap_or(64), self.heaps.unwrap_or(usize::MAX));
         let position = parse_position(text, Limits { bits, heaps })?;
-        let needed = position.iter().fold(1, |all, heap| all | heap).ilog2() as usize + 1;
+        let needed = binary_width(&position);
         Ok((self.spec_or(usual.0.max(needed), usual.1.max(position.len()))?, Some(position)))
     }
 
@@ -98,103 +85,6 @@ impl CoreFlags {
         }
         spec.with_power_up(self.power_up.unwrap_or_default())
             .with_rules(self.rules.unwrap_or_default())
-    }
-}
-
-#[derive(Args, Clone)]
-#[command(next_help_heading = "Your own module")]
-pub struct RtlFlags {
-    /// Use the top module of these files or folders, or the one called --name, in place of a generated core
-    #[arg(long, value_name = "FILE|DIR", num_args = 1..)]
-    rtl: Vec<PathBuf>,
-    /// Its name for a port, like tok_row=push or 'tok_reset=!rst_n'; may be repeated
-    #[arg(long = "port", value_name = "PORT=NAME", requires = "rtl")]
-    ports: Vec<String>,
-    /// Seek includes and tables in this folder too; may be repeated
-    #[arg(short = 'I', value_name = "DIR", requires = "rtl")]
-    folders: Vec<PathBuf>,
-    /// Define a macro, as 1 unless a value is given; may be repeated
-    #[arg(short = 'D', value_name = "NAME[=VALUE]", requires = "rtl")]
-    macros: Vec<Macro>,
-    /// The clocks from a separator to its outputs, up to 64; or any, if it answers when it is ready [default: the variant's]
-    #[arg(long, value_name = "L", requires = "rtl")]
-    latency: Option<Latency>,
-    /// Set one of its parameters, like B=8; may be repeated
-    #[arg(long = "param", value_name = "NAME=VALUE", requires = "rtl")]
-    parameters: Vec<Parameter>,
-    /// Which moves prove and cosim take for right; a game allows any legal move
-    #[arg(long = "move", value_enum, default_value_t, ignore_case = true, value_name = "WHICH")]
-    pub moves: Moves,
-}
-
-impl RtlFlags {
-    pub fn is_given(&self) -> bool {
-        !self.rtl.is_empty()
-    }
-
-    /// For `play`, whose `--port` is a board's serial port unless there is a module to rename.
-    pub fn serial_port(&self) -> Result<Option<&str>> {
-        match &self.ports[..] {
-            [port] if !self.is_given() && port.contains('=') && !Path::new(port).exists() => {
-                Err(Error::Input(format!("--port {port} names a module's port: add --rtl FILE")))
-            }
-            [port] if !self.is_given() => Ok(Some(port)),
-            [_, _, ..] if !self.is_given() => {
-                Err(Error::Input("a board has one --port; for a module's ports, add --rtl".into()))
-            }
-            _ => Ok(None),
-        }
-    }
-
-    pub fn files(&self) -> &[PathBuf] {
-        &self.rtl
-    }
-
-    /// The module's name, where it is known before any file is read.
-    pub fn known_name(&self, core: &CoreFlags) -> Option<String> {
-        core.spec().ok().filter(|spec| spec.is_named() || !self.is_given()).map(|spec| spec.name())
-    }
-
-    /// A flag that is given, and that only Yosys and the simulators can follow.
-    pub fn beyond_lean(&self) -> Option<&'static str> {
-        let flags = [
-            ("--port", !self.ports.is_empty()),
-            ("-I", !self.folders.is_empty()),
-            ("-D", !self.macros.is_empty()),
-            ("--latency any", self.latency == Some(Latency::Any)),
-            ("--move any", self.moves == Moves::Any),
-        ];
-        flags.into_iter().find_map(|(flag, is_given)| is_given.then_some(flag))
-    }
-
-    /// The user's module, or else the generated core once it has passed its check.
-    pub fn design(&self, spec: &Spec, progress: &Progress) -> Result<Design> {
-        self.design_if(spec, progress, |_| Ok(()))
-    }
-
-    /// The same, where `admit` may refuse a generated core before its check.
-    pub fn design_if(
-        &self,
-        spec: &Spec,
-        progress: &Progress,
-        admit: impl Fn(&Core) -> Result<()>,
-    ) -> Result<Design> {
-        if self.rtl.is_empty() {
-            progress.step("building and checking the circuit");
-            let core = Core::new(spec);
-            admit(&core)?;
-            return Ok(Design::generated(&core.check()?).accepting(self.moves));
-        }
-        progress.step("reading the Verilog");
-        let request = Request {
-            files: self.rtl.clone(),
-            folders: self.folders.clone(),
-            macros: self.macros.clone(),
-            parameters: self.parameters.clone(),
-            renames: self.ports.iter().map(|text| text.parse()).collect::<Result<_>>()?,
-            latency: self.latency,
-        };
-        Ok(Design::own(spec, request)?.accepting(self.moves))
     }
 }
 
@@ -255,16 +145,12 @@ pub fn tokens(text: &str, spec: &Spec) -> Result<Vec<Token>> {
             tokens[0]
         )));
     }
-    let mut protocol = Protocol::new(spec);
-    for (clock, &token) in tokens.iter().enumerate() {
-        let before = protocol.breach();
-        protocol.step(token);
-        if let (None, Some(breach)) = (before, protocol.breach()) {
-            report::note(format_args!(
-                "warning: `{token}` on clock {clock} leaves the protocol, since {breach}; \
-                 no theorem covers the outputs from there to the next reset"
-            ));
-        }
+    for (clock, breach) in breaches(spec, &tokens) {
+        report::warn(format_args!(
+            "`{}` on clock {clock} leaves the protocol, since {breach}; no theorem covers the \
+             outputs from there to the next reset",
+            tokens[clock]
+        ));
     }
     Ok(tokens)
 }

@@ -1,16 +1,16 @@
 //! `gen`.
 
 use super::flags::{BusFlag, CoreFlags};
-use super::report::{self, Progress, count, row};
+use super::report::{self, count, row};
 use crate::check::Checked;
 use crate::core::Core;
 use crate::core::figures::{Cost, Fingerprint};
-use crate::design::{Latency, Moves};
+use crate::design::{Contract, Latency, Moves};
 use crate::error::Result;
 use crate::export::{bundle, starter};
 use crate::netlist::threshold::Network;
 use crate::spec::{Paper, Spec};
-use crate::verify::explain::Contract;
+use crate::support::progress;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -58,26 +58,22 @@ impl Gen {
         if self.starter {
             return self.write_starter(spec);
         }
-        let progress = Progress::start();
-        progress.step("building the circuit");
+        progress::step("building and checking the circuit");
         let core = Core::new(&spec);
-        progress.step("checking it against the model");
         let checked = core.check()?;
-        progress.step("writing the Verilog");
+        progress::step("writing the Verilog");
         let files = if self.bundle {
             bundle::write(&checked, &self.out)
         } else {
             checked.write(&self.out)
         }?;
-        drop(progress);
-
         let files: Vec<_> = files.iter().map(|file| file.display().to_string()).collect();
         if self.json { print_json(&checked, &files) } else { print_table(&checked, &files) }
     }
 
     fn write_starter(&self, spec: Spec) -> Result<()> {
-        let (name, latency) = (spec.name(), self.latency.unwrap_or(Latency::Fixed(spec.latency())));
-        let contract = Contract::on_protocol(spec, latency, self.moves.unwrap_or_default());
+        let contract = Contract::new(spec, self.latency, self.moves.unwrap_or_default());
+        let (name, latency) = (contract.spec.name(), contract.latency);
         let paths = starter::write(&contract, &self.out)?;
         let files = Vec::from_iter(paths.iter().map(|path| path.to_string_lossy()));
         if self.json {

@@ -18,10 +18,7 @@ mod time_limit;
 mod verify;
 mod waves;
 
-use crate::error::{Error, Result};
-use crate::tools;
-use clap::{CommandFactory, Parser, Subcommand};
-use std::process::ExitCode;
+use clap::{CommandFactory, Parser};
 
 /// Turns Lean-certified Nim controllers into checked, synthesizable Verilog.
 #[derive(Parser)]
@@ -38,12 +35,6 @@ Examples:
 Exit status: 0 done; 1 a check, proof or timing failed, or the design does not fit; 2 bad input;
 3 a tool or device is missing or broke, or a time limit ran out."
 )]
-struct CommandLine {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
 enum Command {
     Gen(generate::Gen),
     Sim(sim::Sim),
@@ -60,26 +51,6 @@ enum Command {
     Completions(completions::Completions),
 }
 
-impl Command {
-    fn run(self) -> Result<()> {
-        match self {
-            Self::Gen(command) => command.run(),
-            Self::Sim(command) => command.run(),
-            Self::Verify(command) => command.run(),
-            Self::Cosim(command) => command.run(),
-            Self::Prove(command) => command.run(),
-            Self::Synth(command) => command.run(),
-            Self::Build(command) => command.run(),
-            Self::Flash(command) => command.run(),
-            Self::Emulate(command) => command.run(),
-            Self::Play(command) => command.run(),
-            Self::Boards(command) => command.run(),
-            Self::Doctor(command) => command.run(),
-            Self::Completions(command) => command.run(CommandLine::command()),
-        }
-    }
-}
-
 /// Flags that cannot be read end the program, and `prove --json` still prints its document.
 fn refuse(error: &clap::Error) -> ! {
     let words = Vec::from_iter(std::env::args_os().skip(1));
@@ -93,16 +64,20 @@ fn refuse(error: &clap::Error) -> ! {
 }
 
 /// The body of the binary's `main`; no part of the library's interface.
-pub fn run_command_line() -> ExitCode {
-    let outcome = CommandLine::try_parse().unwrap_or_else(|error| refuse(&error)).command.run();
-    tools::remove_leftovers();
-    let Err(error) = outcome else {
-        return ExitCode::SUCCESS;
-    };
-    report::note(format_args!("error: {error}"));
-    ExitCode::from(match error {
-        Error::Failed(_) => 1,
-        Error::Input(_) => 2,
-        Error::Tool(_) => 3,
+pub fn run_command_line() -> ! {
+    report::exit(match Command::try_parse().unwrap_or_else(|error| refuse(&error)) {
+        Command::Gen(command) => command.run(),
+        Command::Sim(command) => command.run(),
+        Command::Verify(command) => command.run(),
+        Command::Cosim(command) => command.run(),
+        Command::Prove(command) => command.run(),
+        Command::Synth(command) => command.run(),
+        Command::Build(command) => command.run(),
+        Command::Flash(command) => command.run(),
+        Command::Emulate(command) => command.run(),
+        Command::Play(command) => command.run(),
+        Command::Boards(command) => command.run(),
+        Command::Doctor(command) => command.run(),
+        Command::Completions(command) => command.run(Command::command()),
     })
 }

@@ -1,17 +1,19 @@
-//! Results on standard output; progress and warnings on standard error.
+//! Results on standard output, and the exit status.
 
 pub use crate::support::files::quoted;
+pub use crate::support::progress::{note, warn};
 
 use crate::check::Coverage;
 use crate::error::{Error, Result};
 use crate::spec::Spec;
-use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use crate::support::progress;
+use crate::tools;
+use indicatif::HumanCount;
 use serde::Serialize;
 use std::ffi::OsString;
 use std::fmt::Display;
 use std::io::{self, BufWriter, ErrorKind, StdoutLock, Write};
 use std::path::Path;
-use std::time::Duration;
 
 /// Prints a result. A reader that has had enough, such as `head`, is no error.
 pub fn print(text: impl Display) -> Result<()> {
@@ -25,6 +27,7 @@ pub fn try_print(text: impl Display) -> Result<bool> {
 
 /// The same, for a result that is printed as it is made.
 fn write(result: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> Result<bool> {
+    progress::finish();
     let mut out = BufWriter::new(io::stdout().lock());
     match result(&mut out).and_then(|()| out.flush()) {
         Ok(()) => Ok(true),
@@ -41,12 +44,17 @@ pub fn json(document: &impl Serialize) -> Result<()> {
     .map(drop)
 }
 
-pub fn note(text: impl Display) {
-    let _ = writeln!(io::stderr(), "{text}");
-}
-
-pub fn warn(text: impl Display) {
-    note(format_args!("warning: {text}"));
+/// Ends the program, with the exit status that `outcome` calls for.
+pub fn exit(outcome: Result<()>) -> ! {
+    progress::finish();
+    tools::remove_leftovers();
+    outcome.as_ref().err().inspect(|error| note(format_args!("error: {error}")));
+    std::process::exit(match outcome {
+        Ok(()) => 0,
+        Err(Error::Failed(_)) => 1,
+        Err(Error::Input(_)) => 2,
+        Err(Error::Tool(_)) => 3,
+    })
 }
 
 /// Rows of cells, in columns that line up.
@@ -134,45 +142,4 @@ pub fn cases_json(spec: &Spec, reached: &Coverage) -> serde_json::Value {
     cases["top_bits"] = reached.top_bits().into();
     cases["heaps_moved_in"] = reached.heaps_moved_in(spec.heaps()).into();
     cases
-}
-
-/// A spinner on a terminal. In a log, a line for each step once the work has proved long.
-#[derive(Clone)]
-pub struct Progress {
-    spinner: ProgressBar,
-}
-
-impl Progress {
-    const LONG: Duration = Duration::from_secs(2);
-
-    pub fn start() -> Self {
-        let style = ProgressStyle::with_template("{spinner} {msg} ({elapsed})");
-        let spinner = ProgressBar::new_spinner().with_style(style.expect("a valid template"));
-        if !spinner.is_hidden() {
-            spinner.enable_steady_tick(Duration::from_millis(100));
-        }
-        Self { spinner: spinner.with_finish(ProgressFinish::AndClear) }
-    }
-
-    pub fn step(&self, doing: &str) {
-        if self.spinner.is_hidden()
-            && !self.spinner.is_finished()
-            && self.spinner.elapsed() > Self::LONG
-            && self.spinner.message() != doing
-        {
-            note(doing);
-        }
-        self.spinner.set_message(doing.to_owned());
-    }
-
-    pub fn warn(&self, warnings: &[String]) {
-        self.spinner.suspend(|| warnings.iter().for_each(warn));
-    }
-
-    /// Clears it for every clone, and returns the last step.
-    pub fn finish(self) -> String {
-        let doing = Some(self.spinner.message()).filter(|doing| !doing.is_empty());
-        self.spinner.finish_and_clear();
-        doing.unwrap_or("starting".into())
-    }
 }

@@ -1,11 +1,12 @@
 //! `synth`.
 
-use super::flags::{BusFlag, CoreFlags, RtlFlags};
+use super::flags::{BusFlag, CoreFlags};
 use super::report::{self, count, row};
 use super::time_limit::TimeLimit;
+use crate::design::{Design, Request};
 use crate::error::Result;
 use crate::fpga::Device;
-use crate::fpga::synth::{check_room, synthesise};
+use crate::fpga::synth::synthesise;
 use serde_json::json;
 
 /// Measure a core's area and clock on an FPGA, with a register on every port
@@ -32,26 +33,23 @@ pub struct Synth {
     #[command(flatten)]
     bus: BusFlag,
     #[command(flatten)]
-    rtl: RtlFlags,
+    rtl: Request,
 }
 
 impl Synth {
     pub fn run(self) -> Result<()> {
-        let chosen = self.bus.around(&self.core)?;
-        let Self { device, seeds, rtl, .. } = self;
-        let (spec, result, warnings) = self.limit.run(move |progress| {
-            let design = rtl.design_if(&chosen, progress, |core| check_room(core, device))?;
-            let design = design.for_synthesis(device.open_tools()?.library)?;
-            progress.warn(&design.warnings);
-            let result = synthesise(&design, device, seeds.into(), |step| progress.step(step))?;
-            Ok((design.spec.clone(), result, design.warnings))
+        let (spec, device) = (self.bus.around(&self.core)?, self.device);
+        let (design, result) = self.limit.run(|| {
+            let design =
+                Design::read(&spec, &self.rtl)?.for_synthesis(device.open_tools()?.library)?;
+            synthesise(&design, device, self.seeds.into()).map(|result| (design, result))
         })?;
 
         if self.json {
             let mut document = json!(result);
-            document["name"] = spec.top_name().into();
+            document["name"] = design.spec.top_name().into();
             document["device"] = json!(device);
-            document["warnings"] = warnings.into();
+            document["warnings"] = json!(design.warnings);
             return report::json(&document);
         }
         let usage = result.usage;
@@ -60,17 +58,15 @@ impl Synth {
             false => "registered; counted in the figures",
         };
         let (cells, available) = (count(usage.logic_cells), count(usage.logic_cells_available));
+        let clock = usage.fmax_mhz.map_or("no clocked path".into(), |mhz| format!("{mhz:.1} MHz"));
         report::table(&[
-            row("module", spec.top_name()),
+            row("module", design.spec.top_name()),
             row("device", device.name()),
             row("ports", ports),
             row("LUTs", count(usage.luts)),
             row("flip-flops", count(usage.flip_flops)),
             row("logic cells", format_args!("{cells} of {available}")),
-            row(
-                "clock",
-                usage.fmax_mhz.map_or("no clocked path".into(), |mhz| format!("{mhz:.1} MHz")),
-            ),
+            row("clock", clock),
         ])
     }
 }

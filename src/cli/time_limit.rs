@@ -1,16 +1,15 @@
 //! `--timeout`: one limit for a command's tools and for its own work.
 
-use super::report::Progress;
+use super::report;
 use crate::error::{Error, Result};
+use crate::support::progress;
 use crate::tools;
 use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
 use std::time::{Duration, Instant};
-use std::{panic, thread};
 
 /// Extra time after the limit, in which work whose tool was stopped can report what it has found.
 const GRACE: Duration = Duration::from_millis(600);
-/// The size of a main thread's stack.
-const STACK_BYTES: usize = 8 << 20;
 
 pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
     let seconds = text.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= 1e9);
@@ -21,46 +20,37 @@ pub fn seconds(text: &str) -> std::result::Result<Duration, &'static str> {
 pub struct TimeLimit {
     /// Give up after this long [default: 4 hours for each run of a tool]
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true)]
-    timeout: Option<Duration>,
+    pub timeout: Option<Duration>,
 }
 
 impl TimeLimit {
-    pub fn is_given(self) -> bool {
-        self.timeout.is_some()
-    }
-
-    /// Does `work`, with its progress on show.
-    pub fn run<T: Send + 'static>(
-        self,
-        work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
-    ) -> Result<T> {
-        let Some(limit) = self.timeout else { return work(&Progress::start()) };
-        until(Instant::now() + limit, limit, work)
+    pub fn run<T>(self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        match self.timeout {
+            Some(limit) => within(limit, work, Err),
+            None => work(),
+        }
     }
 }
 
-/// Does `work` on a thread of its own, up to the `deadline` that `limit` has set. Work that is late
-/// is left to run until the program ends.
-pub fn until<T: Send + 'static>(
-    deadline: Instant,
+/// Does `work`. If that takes longer than `limit`, the program ends with the outcome of `expired`.
+pub fn within<T>(
     limit: Duration,
-    work: impl FnOnce(&Progress) -> Result<T> + Send + 'static,
-) -> Result<T> {
-    tools::set_deadline(deadline);
-    let (progress, (done, outcome)) = (Progress::start(), mpsc::channel());
-    let shared = progress.clone();
-    let worker = thread::Builder::new().stack_size(STACK_BYTES);
-    let worker = worker.spawn(move || drop(done.send(work(&shared)))).expect("a second thread");
-    let outcome = outcome.recv_timeout(deadline.saturating_duration_since(Instant::now()) + GRACE);
-    let doing = progress.finish();
-    match outcome {
-        Ok(result) => result,
-        Err(RecvTimeoutError::Timeout) => Err(Error::Tool(format!(
-            "the time limit of {} s ran out while {doing}: raise --timeout",
-            limit.as_secs_f64()
-        ))),
-        Err(RecvTimeoutError::Disconnected) => {
-            panic::resume_unwind(worker.join().expect_err("it sends unless it panics"))
-        }
-    }
+    work: impl FnOnce() -> T,
+    expired: impl FnOnce(Error) -> Result<()> + Send,
+) -> T {
+    tools::set_deadline(Instant::now() + limit);
+    thread::scope(|scope| {
+        let (_working, watchdog) = mpsc::channel::<()>();
+        scope.spawn(move || {
+            if watchdog.recv_timeout(limit + GRACE) == Err(RecvTimeoutError::Timeout) {
+                let doing = Some(progress::finish()).filter(|doing| !doing.is_empty());
+                report::exit(expired(Error::Tool(format!(
+                    "the time limit of {} s ran out while {}: raise --timeout",
+                    limit.as_secs_f64(),
+                    doing.unwrap_or("starting".into())
+                ))));
+            }
+        });
+        work()
+    })
 }

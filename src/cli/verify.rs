@@ -1,10 +1,11 @@
 //! `verify`.
 
 use super::flags::CoreFlags;
-use super::report::{self, Progress, count, row};
+use super::report::{self, count, row};
 use crate::check::{Coverage, Plan};
 use crate::core::Core;
 use crate::error::{Error, Result};
+use crate::support::progress;
 use rayon::prelude::*;
 use serde_json::json;
 use std::num::NonZero;
@@ -42,12 +43,10 @@ pub struct Verify {
 impl Verify {
     pub fn run(self) -> Result<()> {
         let spec = self.core.spec()?;
-        let (started, progress) = (Instant::now(), Progress::start());
-        let core = Core::new(&spec);
+        let (started, core) = (Instant::now(), Core::new(&spec));
         let affordable = DEFAULT_TOKENS.min(DEFAULT_WORK / core.program().steps() as u64);
         let plan = Plan::long(&core, self.cycles.unwrap_or(affordable), self.seed);
-        let reached = self.run_batches(&plan, &progress)?;
-        drop(progress);
+        let reached = self.run_batches(&plan)?;
         let seconds = started.elapsed().as_secs_f64();
         let rate = reached.tokens as f64 / seconds / 1e6;
         report::note(format_args!("{seconds:.2} s, {rate:.1} million tokens a second"));
@@ -76,7 +75,7 @@ impl Verify {
         report::table(&rows)
     }
 
-    fn run_batches(&self, plan: &Plan, progress: &Progress) -> Result<Coverage> {
+    fn run_batches(&self, plan: &Plan) -> Result<Coverage> {
         let chosen = self.threads.map_or_else(rayon::current_num_threads, |t| t.get().into());
         let threads = chosen.min(plan.most_threads());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
@@ -84,7 +83,7 @@ impl Verify {
         let (batches, round) = (plan.batches(), BATCHES_PER_ROUND * threads as u64);
         let mut reached = Coverage::default();
         for first in (0..batches).step_by(round as usize) {
-            progress.step(&format!("comparing with the model: {}%", 20 * first / batches * 5));
+            progress::step(&format!("comparing with the model: {}%", 20 * first / batches * 5));
             let round = (first..batches.min(first + round)).into_par_iter();
             let results: Vec<_> = pool.install(|| round.map(|batch| plan.run(batch)).collect());
             // In order, so that the same mismatch is reported however the threads ran.

@@ -113,7 +113,7 @@ impl Design {
 
     /// For a simulation that stopped advancing: the loop that slang cannot end, if it finds one.
     pub fn endless_loop(&self) -> Option<Error> {
-        let workspace = Workspace::temporary().ok().filter(|_| !self.is_generated())?;
+        let workspace = Workspace::temporary().ok().filter(|_| self.own.is_some())?;
         self.read_with_slang(&workspace, None, "", &[])
             .err()
             .filter(|it| it.to_string().contains(ENDLESS))

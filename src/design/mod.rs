@@ -1,8 +1,10 @@
 //! The Verilog that a tool is given: a generated core, or the user's own module.
 
+mod contract;
 mod diagnosis;
+mod edits;
+mod handling;
 mod modules;
-mod outside;
 mod places;
 mod ports;
 mod preprocess;
@@ -10,32 +12,32 @@ mod request;
 mod simulation;
 pub mod slang;
 mod sources;
-mod text;
+mod tokens;
 mod vhdl;
 mod wiring;
 
-pub use outside::OuterPort;
-pub use request::{LONGEST_LATENCY, Latency, Macro, Moves, Parameter, Rename, Request};
-pub use simulation::Testbench;
+pub use contract::{Contract, LONGEST_LATENCY, Latency, Moves};
+pub use request::{Parameter, Request};
+pub use wiring::OuterPort;
 
-use crate::check::Checked;
+use crate::core::Core;
 use crate::error::Result;
-use crate::interface::Interface;
 use crate::spec::Spec;
+use crate::support::progress;
 use crate::tools::Workspace;
 use crate::verilog::wrapper;
+use handling::Handling;
 use modules::Module;
+use request::Rename;
 use sources::Sources;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-#[derive(Clone)]
+#[derive(Clone, derive_more::Deref)]
 pub struct Design {
-    /// What it should do. Its name is that of the core's module.
-    pub spec: Spec,
-    pub interface: Interface,
-    pub latency: Latency,
-    pub moves: Moves,
+    #[deref]
+    pub contract: Contract,
+    pub handling: Handling,
     /// The bare name and text of each file that a tool is told to read.
     pub sources: Vec<(String, String)>,
     /// The same, of the files that those include or read.
@@ -44,27 +46,38 @@ pub struct Design {
     top: String,
     pub parameters: Vec<Parameter>,
     renames: Vec<Rename>,
-    /// Where the files came from; none for a generated core.
+    /// The user's files. A generated core has none.
     own: Option<Arc<Sources>>,
     /// Those of slang, once it has read the design for synthesis.
     pub warnings: Vec<String>,
 }
 
 impl Design {
-    pub fn generated(checked: &Checked) -> Self {
-        let spec = checked.core().spec();
-        let mut design = Self::printed(spec, checked.verilog());
+    /// The user's module, or else the generated core once it has passed its check.
+    pub fn read(spec: &Spec, request: &Request) -> Result<Self> {
+        if request.is_given() {
+            progress::step("reading the Verilog");
+            return Self::own(spec, request);
+        }
+        progress::step("building and checking the circuit");
+        let mut design = Self::generated(spec)?;
+        design.contract.moves = request.moves;
+        Ok(design)
+    }
+
+    pub fn generated(spec: &Spec) -> Result<Self> {
+        let core = Core::new(spec);
+        let mut design = Self::printed(spec, core.check()?.verilog());
         design.sources.extend(spec.bus().map(|bus| wrapper::module(spec, bus)));
-        design
+        Ok(Self { handling: Handling::generated(&core), ..design })
     }
 
     /// The text of the core that `spec` chooses.
     pub fn printed(spec: &Spec, verilog: String) -> Self {
+        let contract = Contract::new(spec.clone(), None, Moves::First);
         Self {
-            spec: spec.clone(),
-            interface: spec.interface(),
-            latency: Latency::Fixed(spec.latency()),
-            moves: Moves::First,
+            contract: Contract { holds_off_protocol: true, ..contract },
+            handling: Handling::default(),
             sources: vec![(format!("{}.v", spec.name()), verilog)],
             included: Vec::new(),
             top: spec.top_name(),
@@ -76,8 +89,9 @@ impl Design {
     }
 
     /// The module that `spec` names in the user's files, or else their top module.
-    pub fn own(spec: &Spec, request: Request) -> Result<Self> {
-        let mut own = Sources::gather(&request)?;
+    fn own(spec: &Spec, request: &Request) -> Result<Self> {
+        let renames = request.ports.iter().map(|text| text.parse()).collect::<Result<_>>()?;
+        let mut own = Sources::gather(request)?;
         let tokens = preprocess::tokens(&own)?;
         let modules = Module::all_in(&tokens);
         let spec = modules::choose_top(&modules, &own, spec)?;
@@ -87,23 +101,16 @@ impl Design {
         let mut sources =
             Vec::from_iter(own.files.iter().map(|it| (it.name.clone(), it.text.clone())));
         let design = Self {
-            latency: request.latency.unwrap_or(Latency::Fixed(spec.latency())),
+            contract: Contract::new(spec.clone(), request.latency, request.moves),
+            handling: Handling::own(&spec),
             included: sources.split_off(own.given),
             sources,
-            parameters: request.parameters,
-            renames: request.renames,
+            parameters: request.parameters.clone(),
+            renames,
             own: Some(own.into()),
             ..Self::printed(&spec, String::new())
         };
         design.check_renames().map(|()| design)
-    }
-
-    pub fn accepting(self, moves: Moves) -> Self {
-        Self { moves, ..self }
-    }
-
-    pub fn is_generated(&self) -> bool {
-        self.own.is_none()
     }
 
     /// The path of every file of the user's that was given, included or read.
@@ -123,11 +130,11 @@ impl Design {
         Ok(self.sources.iter().map(|(name, _)| name.clone()).collect())
     }
 
-    /// `edit` is given the name and text of each of the user's files.
+    /// `edit` is given the name and text of each file.
     fn edited(&self, edit: impl Fn(&str, &str) -> String) -> Self {
         let mut design = self.clone();
         let files = design.sources.iter_mut().chain(&mut design.included);
-        files.filter(|_| !self.is_generated()).for_each(|(name, text)| *text = edit(name, text));
+        files.for_each(|(name, text)| *text = edit(name, text));
         design
     }
 }

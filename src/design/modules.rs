@@ -2,7 +2,7 @@
 //! the top module: it would take a testbench for the top.
 
 use super::sources::Sources;
-use super::text::tokens::{self, Kind, Token, bracket_length, length_through};
+use super::tokens::{self, Kind, Token, bracket_length, length_through};
 use crate::error::{Error, Result};
 use crate::spec::Spec;
 use std::ops::Range;

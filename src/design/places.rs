@@ -1,7 +1,7 @@
 //! Finding the line that a message should point to. Nothing here decides a verdict.
 
 use super::sources::{ABSENT, Sources};
-use super::text::tokens::{self, Token, bracket_length};
+use super::tokens::{self, Token, bracket_length};
 use crate::error::Error;
 
 /// The macros that some tools define and others do not.

@@ -4,6 +4,13 @@ use super::{Design, OuterPort};
 use crate::error::{Error, Result};
 use crate::tools::simulator::Ports;
 use crate::tools::yosys::Direction;
+use itertools::Itertools;
+use regex::regex;
+
+/// A port as the module calls it.
+fn called(OuterPort { name, own_name, .. }: &OuterPort) -> String {
+    if own_name == name { own_name.clone() } else { format!("{own_name} (for {name})") }
+}
 
 impl Design {
     pub(super) fn check_ports(&self, found: &Ports) -> Result<()> {
@@ -34,17 +41,15 @@ impl Design {
 
     /// Refuses a `--param` that a tool's `log` says does not exist.
     pub(super) fn check_parameters(&self, log: &str) -> Result<()> {
-        let is_unknown = |name: &str| {
-            log.contains(&format!("parameter {name} not found"))
-                || log.contains(&format!("parameter '{name}' does not exist"))
-                || log.lines().any(|it| {
-                    it.contains("not found in the design") && it.split(' ').any(|word| word == name)
-                })
-        };
-        match self.parameters.iter().find(|parameter| is_unknown(&parameter.name)) {
-            Some(unknown) => Err(Error::Input(format!(
-                "{} has no parameter {}: drop that --param",
-                self.top, unknown.name
+        // The words of Icarus, slang and Verilator.
+        let complaint = regex!(
+            r"parameter (\w+) not found|parameter '(\w+)' does not exist|not found in the design: (\w+)"
+        );
+        let mut unknown = complaint.captures_iter(log).map(|found| found.extract().1);
+        match unknown.find(|[name]| self.parameters.iter().any(|it| it.name == *name)) {
+            Some([name]) => Err(Error::Input(format!(
+                "{} has no parameter {name}: drop that --param",
+                self.top
             ))),
             None => Ok(()),
         }
@@ -59,20 +64,18 @@ impl Design {
     fn missing(&self, ports: &[&OuterPort], spare: &[(Direction, &str)]) -> Error {
         let side = |is_input: bool| {
             let lacking = ports.iter().filter(|port| port.is_input == is_input);
-            let names = Vec::from_iter(lacking.map(ToString::to_string)).join(", ");
-            (!names.is_empty()).then(|| format!("no {} {names}", Direction::of(is_input).keyword()))
+            let names = lacking.map(|port| called(port)).join(", ");
+            (!names.is_empty()).then(|| format!("no {} {names}", Direction::of(is_input)))
         };
-        let lacking = Vec::from_iter([true, false].into_iter().filter_map(side)).join(" and ");
+        let lacking = [true, false].into_iter().filter_map(side).join(" and ");
         let needed = format!(", which the variant {} needs", self.spec.variant());
-        let spare =
-            Vec::from_iter(spare.iter().map(|(side, name)| format!("{} {name}", side.keyword())));
-        let fix = match &spare[..] {
+        let fix = match spare {
             _ if self.spec.bus().is_some() => ": keep the ports that gen writes".into(),
             [] => format!("{needed}: mend its ports, or choose another --variant"),
             _ => format!(
                 "{needed}\n  its other ports are: {}\n  say which is which, like --port {}=NAME, or \
                  --port 'tok_reset=!NAME' for one that is active low",
-                spare.join(", "),
+                spare.iter().map(|(side, name)| format!("{side} {name}")).join(", "),
                 ports[0].name
             ),
         };
@@ -81,8 +84,9 @@ impl Design {
 
     fn wrong_width(&self, port: &OuterPort, found: usize) -> Error {
         let cause = format!(
-            "the port {port} has {found} bit{}, but B = {} and N = {} need {}: declare it as \
+            "the port {} has {found} bit{}, but B = {} and N = {} need {}: declare it as \
              [{}:0], or set --B and --N to the module's size, or its parameters with --param",
+            called(port),
             if found == 1 { "" } else { "s" },
             self.spec.bits(),
             self.spec.heaps(),

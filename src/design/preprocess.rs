@@ -1,7 +1,7 @@
 //! Follows `ifdef`, `include` and `translate_off`, to learn which modules the files define.
 
 use super::sources::{ABSENT, Sources};
-use super::text::tokens::{self, Kind, Token};
+use super::tokens::{self, Kind, Token};
 use crate::error::Result;
 use std::collections::{HashMap, HashSet};
 

@@ -1,80 +1,42 @@
 //! What the user says of their module, checked so that it is safe in Verilog and in a script.
 
+use super::{Latency, Moves};
 use crate::error::{Error, Result};
 use crate::interface::Port;
 use crate::spec::check_identifier;
-use std::fmt;
 use std::path::PathBuf;
 use std::str::FromStr;
 
-#[derive(Default)]
+#[derive(clap::Args, Default)]
+#[command(next_help_heading = "Your own module")]
 pub struct Request {
-    pub files: Vec<PathBuf>,
-    /// Where includes and tables are sought.
+    /// Use the top module of these files or folders, or the one called --name, in place of a generated core
+    #[arg(long, value_name = "FILE|DIR", num_args = 1..)]
+    pub rtl: Vec<PathBuf>,
+    /// Its name for a port, like tok_row=push or 'tok_reset=!rst_n'; may be repeated
+    #[arg(long = "port", value_name = "PORT=NAME", requires = "rtl")]
+    pub ports: Vec<String>,
+    /// Seek includes and tables in this folder too; may be repeated
+    #[arg(short = 'I', value_name = "DIR", requires = "rtl")]
     pub folders: Vec<PathBuf>,
-    pub macros: Vec<Macro>,
-    pub parameters: Vec<Parameter>,
-    pub renames: Vec<Rename>,
-    /// `None` for the variant's.
+    /// Define a macro, as 1 unless a value is given; may be repeated
+    #[arg(short = 'D', value_name = "NAME[=VALUE]", requires = "rtl", value_parser = definition)]
+    pub macros: Vec<String>,
+    /// The clocks from a separator to its outputs, up to 64; or any, if it answers when it is ready [default: the variant's]
+    #[arg(long, value_name = "L", requires = "rtl")]
     pub latency: Option<Latency>,
+    /// Set one of its parameters, like B=8; may be repeated
+    #[arg(long = "param", value_name = "NAME=VALUE", requires = "rtl")]
+    pub parameters: Vec<Parameter>,
+    /// Which moves prove and cosim take for right; a game allows any legal move
+    #[arg(long = "move", value_enum, default_value_t, ignore_case = true, value_name = "WHICH")]
+    pub moves: Moves,
 }
 
-/// The most clocks from a separator to its outputs.
-pub const LONGEST_LATENCY: usize = 64;
-
-/// When a module answers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Latency {
-    /// When it is ready. The sender waits for that.
-    Any,
-    /// This many clocks after the separator.
-    #[serde(untagged)]
-    Fixed(usize),
-}
-
-impl Latency {
-    pub fn fixed(self) -> Option<usize> {
-        if let Self::Fixed(clocks) = self { Some(clocks) } else { None }
+impl Request {
+    pub fn is_given(&self) -> bool {
+        !self.rtl.is_empty()
     }
-
-    pub fn longest(self) -> usize {
-        self.fixed().unwrap_or(LONGEST_LATENCY)
-    }
-
-    /// The idle clocks after a separator that are always enough.
-    pub fn pause(self) -> usize {
-        self.longest() - self.fixed().unwrap_or(0)
-    }
-}
-
-impl FromStr for Latency {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        match text.parse() {
-            Ok(clocks @ ..=LONGEST_LATENCY) => Ok(Self::Fixed(clocks)),
-            _ if text.eq_ignore_ascii_case("any") => Ok(Self::Any),
-            _ => Err(Error::Input(format!("give the clocks, from 0 to {LONGEST_LATENCY}, or any"))),
-        }
-    }
-}
-
-impl fmt::Display for Latency {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        self.fixed().map_or("any".into(), |clocks| clocks.to_string()).fmt(f)
-    }
-}
-
-/// Which moves count as right.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Moves {
-    /// The specified one, in the first heap that will do.
-    #[default]
-    First,
-    /// Every legal move that wins where one does.
-    Any,
 }
 
 /// A module's parameter, as `B=8`.
@@ -93,45 +55,27 @@ impl FromStr for Parameter {
             halves.and_then(|(name, value)| Some((name.trim(), value.trim().parse().ok()?)));
         let (name, value) = parsed
             .ok_or_else(|| Error::Input("write a name, = and a whole number, like B=8".into()))?;
-        check_identifier(name)?;
-        let name = name.into();
-        Ok(Self { name, value })
+        check_identifier(name).map(|()| Self { name: name.into(), value })
     }
 }
 
-/// A macro, as `FAST` or `WIDTH=8`.
-#[derive(Clone, Debug)]
-pub struct Macro {
-    name: String,
-    text: String,
-}
-
-impl Macro {
-    pub(super) fn definition(&self) -> String {
-        format!("`define {} {}\n", self.name, self.text)
+/// The line of Verilog that defines a macro given as `FAST` or `WIDTH=8`.
+fn definition(given: &str) -> Result<String> {
+    let (name, text) = given.split_once('=').unwrap_or((given, "1"));
+    let (name, text) = (name.trim(), text.trim());
+    check_identifier(name)?;
+    if text.contains(['\n', '\r']) || text.contains("/*") || text.ends_with('\\') {
+        return Err(Error::Input("give a macro one line of text, with no comment".into()));
     }
-}
-
-impl FromStr for Macro {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self> {
-        let (name, text) = text.split_once('=').unwrap_or((text, "1"));
-        let (name, text) = (name.trim(), text.trim());
-        check_identifier(name)?;
-        if text.contains(['\n', '\r']) || text.contains("/*") || text.ends_with('\\') {
-            return Err(Error::Input("give a macro one line of text, with no comment".into()));
-        }
-        Ok(Self { name: name.into(), text: text.into() })
-    }
+    Ok(format!("`define {name} {text}\n"))
 }
 
 /// The module's name for a port, as `tok_row=push` or `tok_reset=!rst_n`.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rename {
-    pub(super) port: Port,
-    pub(super) name: String,
-    pub(super) is_inverted: bool,
+    pub port: Port,
+    pub name: String,
+    pub is_inverted: bool,
 }
 
 impl FromStr for Rename {

@@ -1,7 +1,7 @@
 //! A design as a simulator is given it.
 
 use super::Design;
-use super::text::edits;
+use super::edits;
 use crate::error::Result;
 use crate::tools::simulator::{Compiler, Simulation, Simulator};
 use crate::tools::{Failure, Workspace};
@@ -16,14 +16,6 @@ const HAZARDS: [(&str, &str); 3] = [
     ("ALWCOMBORDER", "this block reads a variable before it sets it"),
 ];
 
-/// What a design is compiled with.
-pub struct Testbench<'a> {
-    pub top: &'a str,
-    /// Its files, which are in the workspace, and macros like `-DWAVES`.
-    pub files: &'a [&'a str],
-    pub verilator_options: &'a str,
-}
-
 impl Design {
     /// Compiles a user's module alone, checks its ports, and returns the compiler's log.
     fn elaborate_in(&self, simulator: Simulator, workspace: &Workspace) -> Result<String> {
@@ -34,8 +26,7 @@ impl Design {
             files.push("-Wwarn-BLKSEQ".into());
         }
         // Simulators pad and cut ports with a mere warning, which would hide a wrong B or N.
-        let ports = compiler.ports(&self.top, &files, &self.settings())?;
-        let log = compiler.log()?;
+        let (ports, log) = compiler.ports(&self.top, files, &self.settings())?;
         self.check_parameters(&log)?;
         self.check_ports(&ports).map(|()| log)
     }
@@ -44,33 +35,38 @@ impl Design {
         Workspace::temporary().and_then(|it| self.elaborate_in(simulator, &it)).is_ok()
     }
 
-    /// Under Icarus, the top module of `bench` sets its variable `awake` once, at the start.
+    /// Compiles it with the testbench `top`, whose files are in the workspace. `arguments` name those
+    /// files, and may hold options of this simulator's. Under Icarus, the testbench sets its variable
+    /// `awake` once, at the start.
     pub fn compile(
         &self,
         simulator: Simulator,
         workspace: &Workspace,
-        bench: Testbench,
+        top: &str,
+        arguments: &str,
     ) -> Result<Simulation> {
-        let log = if self.is_generated() {
-            String::new()
-        } else {
-            self.elaborate_in(simulator, workspace)?
-        };
-        let edit = |name: &str, text: &str| {
+        let mut files = match self.own {
+            Some(_) => self.edited_for(simulator, workspace, top)?.stage(workspace),
+            None => self.stage(workspace),
+        }?;
+        files.extend(arguments.split(' ').map(String::from));
+        let blame = &|failure: Failure| self.blame(workspace, failure);
+        Compiler { simulator, workspace, blame }.compile(top, files)
+    }
+
+    fn edited_for(&self, simulator: Simulator, workspace: &Workspace, top: &str) -> Result<Self> {
+        let log = self.elaborate_in(simulator, workspace)?;
+        Ok(self.edited(|name, text| {
             let text = edits::without_properties(text);
             let never_runs =
                 |line| log.contains(&format!("{name}:{line}: warning: @* {NEVER_RUNS}"));
             match simulator {
                 Simulator::Icarus => {
-                    edits::also_waking_on(&format!("{}.awake", bench.top), never_runs, &text)
+                    edits::also_waking_on(&format!("{top}.awake"), never_runs, &text)
                 }
                 Simulator::Verilator => text,
             }
-        };
-        let mut files = self.edited(edit).stage(workspace)?;
-        files.extend(bench.files.iter().map(|&file| file.into()));
-        let blame = &|failure: Failure| self.blame(workspace, failure);
-        Compiler { simulator, workspace, blame }.compile(bench.top, &files, bench.verilator_options)
+        }))
     }
 
     /// Lines that may be why a simulator and synthesis disagree about `signal`, each with its reason.
@@ -81,9 +77,8 @@ impl Design {
             let log = Workspace::temporary().and_then(|it| self.elaborate_in(simulator, &it));
             for line in own.in_own_names(&log.unwrap_or_default()).lines() {
                 let hazard = HAZARDS.iter().find(|(words, _)| line.contains(words));
-                suspects.extend(
-                    own.place_in(line).zip(hazard).map(|(at, (_, why))| format!("{at}: {why}")),
-                );
+                let placed = own.place_in(line).zip(hazard);
+                suspects.extend(placed.map(|(place, (_, why))| format!("{place}: {why}")));
             }
         }
         let assigned = own.lines_assigning(signal).into_iter().take(1);

@@ -3,10 +3,13 @@
 
 use super::Design;
 use super::diagnosis::{self, Diagnostic};
-use super::text::edits;
+use super::edits;
 use crate::error::Result;
+use crate::support::progress;
 use crate::tools::yosys::{Netlist, ONE_DRIVER_EACH};
 use crate::tools::{Failure, Program, Tool, Workspace};
+use itertools::Itertools;
+use regex::regex;
 
 /// The script that reads the module for synthesis. It stands among the Verilog files of a build.
 pub const SCRIPT: &str = "nimhdl_core.ys";
@@ -30,19 +33,14 @@ const WARNINGS: &str = "-Wimplicit-net -Wbitwise-rel-precedence -Wconsecutive-co
 /// limit. With this one, slang lives to name the line.
 const FEW_TURNS: usize = 500;
 
-/// An FPGA's tools build a latch as a loop, and then cannot time it.
-const NO_LATCH: &str = "select -set latches t:$*latch* t:$sr %u\nREFUSE @latches";
-
-/// A `REFUSE @name` fails the script if that selection has a cell, which `diagnosis` then names.
+/// A line `REFUSE name selection` fails the script if the selection has a cell. `diagnosis` then
+/// tells the user which cell it is, and the rule of that name.
 pub fn with_refusals(script: &str) -> String {
-    let line = |line: &str| match line.trim().strip_prefix("REFUSE ") {
-        Some(cells) => format!(
-            "json -o {} {cells} %co1:+[Q,Y]\nselect -assert-none {cells}\n",
-            diagnosis::CULPRITS
-        ),
-        None => format!("{line}\n"),
-    };
-    script.lines().map(line).collect()
+    let refusal = format!(
+        "select -set $1 $2\njson -o {} @$1 %co1:+[Q,Y]\nselect -assert-none @$1",
+        diagnosis::CULPRITS
+    );
+    regex!(r"REFUSE (\w+) (.*)").replace_all(script, refusal).into()
 }
 
 impl Design {
@@ -70,7 +68,7 @@ impl Design {
     }
 
     fn file_list(&self) -> String {
-        Vec::from_iter(self.sources.iter().map(|(name, _)| &**name)).join(" ")
+        self.sources.iter().map(|(name, _)| name).join(" ")
     }
 
     /// Reads the user's module, checks its ports and drivers, and then runs `commands`, which must
@@ -142,13 +140,15 @@ impl Design {
     /// refused for the ports, drivers, latches and loops that `prove` would refuse, and for a wire
     /// that nothing drives, since synthesis would leave out the logic behind it.
     pub fn for_synthesis(self, cells: &str) -> Result<Self> {
-        if self.is_generated() {
+        if !self.handling.needs_slang {
             return Ok(self);
         }
-        let checks = format!(
-            "flatten\nopt_expr -keepdc\nopt_clean\n{NO_LATCH}\nlogger -werror logic.loop|no.driver\ncheck"
-        );
-        let warnings = self.read_with_slang(&Workspace::temporary()?, Some(cells), &checks, &[])?;
+        // An FPGA's tools build a latch as a loop, and then cannot time it.
+        let checks = "flatten; opt_expr -keepdc; opt_clean
+                      REFUSE latches t:$*latch* t:$sr %u
+                      logger -werror logic.loop|no.driver; check";
+        let warnings = self.read_with_slang(&Workspace::temporary()?, Some(cells), checks, &[])?;
+        warnings.iter().for_each(progress::warn);
         let reading = self.reading(Some(cells), &format!("--unroll-limit {}", self.most_turns()));
         let script = format!(
             "# Reads your module with slang, apart from the rest, and adds it as {SYNTHESISED}.\n\

@@ -3,9 +3,9 @@
 //! Each tool has its own rules for finding an include or a table. So nimhdl finds them, and gives
 //! every tool copies in which each such name is that of another copy.
 
-use super::text::edits;
-use super::text::tokens::{self, Kind, Token};
-use super::{Macro, Request, vhdl};
+use super::edits;
+use super::tokens::{self, Kind, Token};
+use super::{Request, vhdl};
 use crate::error::{Error, Result};
 use crate::support::files;
 use std::collections::VecDeque;
@@ -59,10 +59,9 @@ impl Sources {
         let (folders, mut mentions) = (request.folders.clone(), VecDeque::new());
         let mut sources = Self { files: Vec::new(), given: 0, folders };
         if !request.macros.is_empty() {
-            let text = request.macros.iter().map(Macro::definition).collect();
-            sources.add(Path::new(MACROS), text, &mut mentions);
+            sources.add(Path::new(MACROS), request.macros.concat(), &mut mentions);
         }
-        for (path, text) in in_reading_order(&request.files)? {
+        for (path, text) in in_reading_order(&request.rtl)? {
             if !sources.files.iter().any(|file| file.is_at(&path)) {
                 sources.add(&path, text, &mut mentions);
             }

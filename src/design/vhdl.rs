@@ -1,6 +1,6 @@
 //! VHDL is not read here, but GHDL turns it into Verilog that is.
 
-use super::text::tokens;
+use super::tokens;
 use crate::error::{Error, Result};
 use crate::support::files;
 use crate::tools::Tool;

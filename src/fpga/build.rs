@@ -7,10 +7,10 @@ use super::folder::{self, BuildFolder, PLAN, SCRIPT};
 use super::recipe::{self, DRAFT, NEXTPNR_LOG, Recipe, YOSYS_LOG};
 use super::record::Record;
 use super::shell::Shell;
-use crate::core::Core;
 use crate::design::Design;
 use crate::error::{Error, Result};
-use crate::support::files;
+use crate::spec::Spec;
+use crate::support::{files, progress};
 use crate::tools::nextpnr::{self, NETLIST, REPORT, Usage};
 use crate::tools::{Failure, Program, Tool, Workspace};
 use std::path::Path;
@@ -26,13 +26,14 @@ pub enum Built {
 
 /// Writes the sources, the constraints and the scripts, and runs no tool.
 pub fn write_sources(shell: &Shell, core: &Design, folder: &Path) -> Result<(Record, Built)> {
-    let (board, verilog) = (shell.board(), Shell::verilog_files(core));
+    let (board, verilog) = (&shell.board, Shell::verilog_files(core));
     let mut sources = shell.sources(core);
     let script = match &board.device.family.toolchain {
         Toolchain::Open(tools) => {
             let programs = [recipe::yosys(tools, &verilog), tools.nextpnr, tools.packer]
                 .map(Tool::likely_name);
-            Recipe::new(board, tools, &verilog, core.is_generated()).script(board, tools, programs)
+            Recipe::new(board, tools, &verilog, core.inputs().is_empty())
+                .script(board, tools, programs)
         }
         Toolchain::Vendor(vendor) => {
             sources.push((vendor.script_file.into(), (vendor.script)(&board.target(), &verilog)));
@@ -48,23 +49,20 @@ pub fn write_sources(shell: &Shell, core: &Design, folder: &Path) -> Result<(Rec
 }
 
 /// Leaves a bitstream in `folder` only if it fits and meets timing.
-pub fn build(
-    shell: &Shell,
-    core: &Design,
-    folder: &Path,
-    announce: &dyn Fn(&str),
-) -> Result<(Record, Built)> {
-    let tools = locate(shell.board())?;
+pub fn build(shell: &Shell, core: &Design, folder: &Path) -> Result<(Record, Built)> {
+    let tools = locate(&shell.board)?;
     let claimed = BuildFolder::with_sources(folder, &shell.sources(core), &core.inputs())?;
     let plan = Record::plan(shell, core, folder);
-    let flow = Flow::prepare(shell.board(), tools, &plan, &claimed.workspace)?;
+    let flow = Flow::prepare(&shell.board, tools, &plan, &claimed.workspace)?;
 
-    announce("synthesising with Yosys");
+    progress::step("synthesising with Yosys");
     if let Err(shortfall) = flow.fit(core)? {
-        announce("it does not fit; looking for a core that would");
-        return Err(fit::explain(shell, core, shortfall, |it| flow.cells(it).ok()?));
+        progress::step("it does not fit; looking for a core that would");
+        return Err(fit::explain(&shell.board, core, shortfall, |spec| {
+            flow.cells(shell, spec).ok()?
+        }));
     }
-    flow.finish(plan, &fit::way_out(core), announce)
+    flow.finish(plan, &fit::way_out(core))
 }
 
 /// The same, from the sources in `folder` as they stand. Any `game` that the user has named must be
@@ -73,7 +71,6 @@ pub fn build_edited(
     board: &Board,
     game: Option<(&Shell, &Design)>,
     folder: &Path,
-    announce: &dyn Fn(&str),
 ) -> Result<(Record, Built)> {
     let tools = locate(board)?;
     let (mut record, lock) = Record::plan_with_edits(board, folder)?;
@@ -91,7 +88,7 @@ pub fn build_edited(
     let workspace = &claimed.workspace;
     let flow = Flow::prepare(board, tools, &record, workspace)?;
 
-    announce("synthesising with Yosys");
+    progress::step("synthesising with Yosys");
     let arguments = [&["-E".into(), DEPENDENCIES.into()], &flow.recipe.synthesise[..]].concat();
     let synthesis = workspace.job(&flow.yosys, &arguments, YOSYS_LOG);
     synthesis.making(&[NETLIST, DEPENDENCIES]).finish()?.map_err(|failure| {
@@ -114,7 +111,7 @@ pub fn build_edited(
             board.name
         )));
     }
-    flow.finish(record, way_out, announce)
+    flow.finish(record, way_out)
 }
 
 /// Runs nothing, so a build that lacks a tool has touched nothing.
@@ -157,9 +154,8 @@ impl<'a> Flow<'a> {
     }
 
     /// The logic cells that a shell takes around a generated core, if it fits.
-    fn cells(&self, shell: &Shell) -> Result<Option<usize>> {
-        let core = Design::generated(&Core::new(shell.spec()).check()?);
-        let workspace = &Workspace::temporary()?;
+    fn cells(&self, shell: &Shell, spec: &Spec) -> Result<Option<usize>> {
+        let (core, workspace) = (Design::generated(spec)?, &Workspace::temporary()?);
         shell.sources(&core).iter().try_for_each(|(name, text)| workspace.write(name, text))?;
         let recipe = Recipe::new(self.board, self.tools, &Shell::verilog_files(&core), true);
         Ok(Flow { recipe, workspace, ..self.clone() }.fit(&core)?.ok())
@@ -168,10 +164,9 @@ impl<'a> Flow<'a> {
     /// Synthesises the game around `core`, and gives its logic cells if it fits.
     fn fit(&self, core: &Design) -> Result<std::result::Result<usize, Shortfall>> {
         let (workspace, available) = (self.workspace, self.board.device.part.logic_cells);
-        let registers = if core.is_generated() { Core::new(&core.spec).state_bits() } else { 0 };
         // Yosys would take minutes to say so.
-        if registers > available {
-            return Ok(Err(Shortfall::Registers(registers)));
+        if core.handling.flip_flops > available {
+            return Ok(Err(Shortfall::Registers(core.handling.flip_flops)));
         }
         let synthesis = workspace.job(&self.yosys, &self.recipe.synthesise, YOSYS_LOG);
         synthesis.making(&[NETLIST]).finish()?.map_err(|failure| core.blame(workspace, failure))?;
@@ -190,14 +185,9 @@ impl<'a> Flow<'a> {
 
     /// From the netlist to the bitstream. `way_out` is the advice for a design that is too slow or
     /// too crowded.
-    fn finish(
-        &self,
-        mut record: Record,
-        way_out: &str,
-        announce: &dyn Fn(&str),
-    ) -> Result<(Record, Built)> {
+    fn finish(&self, mut record: Record, way_out: &str) -> Result<(Record, Built)> {
         let Self { recipe, workspace, .. } = self;
-        announce("placing and routing with nextpnr");
+        progress::step("placing and routing with nextpnr");
         let place = workspace.job(&self.nextpnr, &recipe.place, NEXTPNR_LOG);
         if let Err(failure) = place.making(&[recipe.layout, REPORT]).finish()? {
             workspace.remove(&[recipe.layout])?;
@@ -205,7 +195,7 @@ impl<'a> Flow<'a> {
         }
         let usage = Usage::read(workspace, &self.tools.vocabulary)?;
 
-        announce("packing the bitstream");
+        progress::step("packing the bitstream");
         let log = recipe::packer_log(self.tools);
         workspace.job(&self.packer, &recipe.pack, &log).making(&[DRAFT]).run()?;
         record.publish(self.tools, &workspace.path(DRAFT))?;

@@ -2,7 +2,6 @@
 
 use super::board::Board;
 use super::family::ice40;
-use super::shell::Shell;
 use crate::design::Design;
 use crate::error::{Error, Result};
 use crate::spec::{Spec, Style, Variant};
@@ -27,15 +26,14 @@ pub enum Shortfall {
 }
 
 /// Says by how much a design is too large, and what was found to fit in its place.
-/// `cells_if_it_fits` tries another game.
+/// `cells_if_it_fits` tries another core.
 pub fn explain(
-    shell: &Shell,
+    board: &Board,
     core: &Design,
     shortfall: Shortfall,
-    cells_if_it_fits: impl Fn(&Shell) -> Option<usize>,
+    cells_if_it_fits: impl Fn(&Spec) -> Option<usize>,
 ) -> Error {
-    let (board, name) = (shell.board(), shell.spec().name());
-    let available = board.device.part.logic_cells;
+    let (name, available) = (core.spec.name(), board.device.part.logic_cells);
     let (needed, what) = match shortfall {
         Shortfall::Cells(cells) => (cells, "with the shell it needs"),
         Shortfall::Registers(bits) => (bits, "its flip-flops alone need"),
@@ -46,8 +44,8 @@ pub fn explain(
         board.name,
         needed - available
     );
-    let fitting = smaller_cores(shell.spec()).filter(|_| core.is_generated()).find_map(|spec| {
-        let cells = cells_if_it_fits(&shell.around(spec.clone()))?;
+    let fitting = smaller_cores(core).find_map(|spec| {
+        let cells = cells_if_it_fits(&spec)?;
         Some(format!("\n  the same game takes {cells} cells with {}", spec.flags()))
     });
     message += &fitting.unwrap_or("\n  choose a lower --B or --N".into());
@@ -63,7 +61,7 @@ pub fn explain(
 
 /// The flags to try, for a core that is too slow or too crowded.
 pub fn way_out(core: &Design) -> String {
-    let (spec, is_ours) = (&core.spec, core.is_generated());
+    let (spec, is_ours) = (&core.spec, core.handling.flags.is_some());
     let ways = [
         (is_ours && spec.style() != Style::Tuned).then_some("--style tuned"),
         (is_ours && spec.variant() != Variant::Replay).then_some("--variant replay"),
@@ -73,7 +71,8 @@ pub fn way_out(core: &Design) -> String {
 }
 
 /// Cores that play the same game in fewer cells, the nearest first.
-fn smaller_cores(spec: &Spec) -> impl Iterator<Item = Spec> {
+fn smaller_cores(Design { contract, handling, .. }: &Design) -> impl Iterator<Item = Spec> {
+    let spec = &contract.spec;
     let tuned = |variant| -> Result<Spec> {
         let smaller = Spec::new(variant, spec.bits(), spec.heaps())?;
         smaller.with_style(Style::Tuned)?.with_rules(spec.rules())
@@ -81,5 +80,5 @@ fn smaller_cores(spec: &Spec) -> impl Iterator<Item = Spec> {
     let mut variants = vec![spec.variant(), Variant::Replay];
     variants.dedup();
     let untried = |&variant: &Variant| (variant, Style::Tuned) != (spec.variant(), spec.style());
-    variants.into_iter().filter(untried).flat_map(tuned)
+    variants.into_iter().filter(untried).filter(|_| handling.flags.is_some()).flat_map(tuned)
 }

@@ -80,15 +80,15 @@ impl Record {
             pathdiff::diff_paths(std::path::absolute(input).ok()?, folder.canonicalize().ok()?)
         };
         let originals = Vec::from_iter(core.inputs().iter().filter_map(from_folder));
-        let board = shell.board();
+        let board = &shell.board;
         Self {
             format: FORMAT,
             board: board.name.clone(),
-            core: shell.spec().name(),
+            core: core.spec.name(),
             wiring: Wiring::of(board),
             behaviour: Some(board.pin_behaviour()),
-            position: Some(shell.position().into()),
-            buttons: Some(shell.has_buttons()),
+            position: Some(shell.position.clone()),
+            buttons: Some(shell.has_buttons),
             verilog: Some(Shell::verilog_files(core)),
             originals: folder::checksums(folder, originals.iter().map(|path| path.display())),
             edits: Checksums::new(),

@@ -30,7 +30,7 @@ pub fn verilog(routed: &Module, model: fn(&Cell) -> Option<String>) -> Result<St
     let (mut ports, mut body) = (Vec::new(), String::new());
     for (name, port) in &routed.ports {
         let (direction, net) = (port.direction.unwrap_or(Direction::Inout), signal(&port.bits));
-        ports.push(format!("{} {name}", direction.keyword()));
+        ports.push(format!("{direction} {name}"));
         body += &match (direction, net) {
             (_, None) => continue,
             (Direction::Input, Some(net)) => format!("assign {net} = {name};\n"),

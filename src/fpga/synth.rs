@@ -2,10 +2,9 @@
 
 use super::family::{Part, ice40};
 use super::{Device, recipe};
-use crate::core::Core;
 use crate::design::{Design, OuterPort};
 use crate::error::{Error, Result};
-use crate::support::template;
+use crate::support::{progress, template};
 use crate::tools::Workspace;
 use crate::tools::nextpnr::{self, NETLIST, REPORT, Usage};
 use serde::Serialize;
@@ -20,28 +19,20 @@ pub struct Synthesis {
     pub ports_shifted: bool,
 }
 
-/// Refuses at once what Yosys would take minutes to find too large.
-pub fn check_room(core: &Core, device: Device) -> Result<()> {
-    let (needed, &Part { name, logic_cells, .. }) = (core.state_bits(), device.part);
-    if needed > logic_cells {
-        return Err(Error::Failed(format!(
-            "the core's flip-flops alone need {needed} logic cells, {} more than the {name} has: \
-             try --variant replay, a lower --B or --N, or a larger --device",
-            needed - logic_cells
-        )));
-    }
-    Ok(())
-}
-
-/// Places the core `seeds` times, and reports the median clock. `announce` reports progress.
-pub fn synthesise(
-    design: &Design,
-    device: Device,
-    seeds: usize,
-    announce: impl Fn(&str),
-) -> Result<Synthesis> {
+/// Places the core `seeds` times, and reports the median clock.
+pub fn synthesise(design: &Design, device: Device, seeds: usize) -> Result<Synthesis> {
     let tools = device.open_tools()?;
-    let &Part { name, bench: (package, pins), .. } = device.part;
+    let &Part { name, logic_cells, bench: (package, pins), .. } = device.part;
+    let check_room = |what: &str, needed: usize, smaller: &str| match needed > logic_cells {
+        true => Err(Error::Failed(format!(
+            "{what} {needed} logic cells, {} more than the {name} has: try {smaller}, a lower --B \
+             or --N, or a larger --device",
+            needed - logic_cells
+        ))),
+        false => Ok(()),
+    };
+    // Yosys would take minutes to say so.
+    check_room("the core's flip-flops alone need", design.handling.flip_flops, "--variant replay")?;
     let workspace = Workspace::temporary()?;
     let sources = [design.stage(&workspace)?, vec!["sim-registered.v".into()]].concat();
     let (yosys, nextpnr) = (recipe::yosys(tools, &sources).find()?, tools.nextpnr.find()?);
@@ -53,7 +44,7 @@ pub fn synthesise(
         target += &format!(" {}{}", tools.constraint_option, device.family.constraint_file);
     }
 
-    announce("synthesising with Yosys");
+    progress::step("synthesising with Yosys");
     let top = format!("{}_registered", design.spec.name());
     // No core can be named like an iCE40's cell, so that family keeps exactly the stock flow.
     let flatten = if ice40::has(device) { String::new() } else { recipe::flatten(&top) };
@@ -68,18 +59,10 @@ pub fn synthesise(
         job.making(&[REPORT]).run()?;
         Usage::read(&workspace, &tools.vocabulary)
     };
-    let packed = place("--pack-only")?;
-    let (needed, available) = (packed.logic_cells, packed.logic_cells_available);
-    if needed > available {
-        return Err(Error::Failed(format!(
-            "the core needs {needed} logic cells, {} more than the {name} has: \
-             try --style tuned, a lower --B or --N, or a larger --device",
-            needed - available
-        )));
-    }
+    check_room("the core needs", place("--pack-only")?.logic_cells, "--style tuned")?;
     let mut placed = Vec::new();
     for seed in 1..=seeds {
-        announce(&format!("placing with nextpnr, seed {seed} of {seeds}"));
+        progress::step(&format!("placing with nextpnr, seed {seed} of {seeds}"));
         placed.push(place(&format!("--seed {seed} --timing-allow-fail"))?);
     }
     let clock = |usage: &Usage| usage.fmax_mhz.unwrap_or(0.0);
@@ -99,7 +82,7 @@ fn registered(design: &Design, pins: usize) -> (String, Vec<String>, bool) {
     let shifted = 1 + inputs + outputs > pins;
     let values = json!({
         "name": design.spec.name(),
-        "core": design.outer_instance(|port| signals.get(port).map_or("clk".into(), String::clone)),
+        "core": design.instance(|port| signals.get(port).map_or("clk".into(), String::clone)),
         "inputs": inputs,
         "outputs": outputs,
         "shifted": shifted,

@@ -11,7 +11,7 @@ mod tests;
 mod witness;
 
 pub use oracle::Oracle;
-pub use protocol::Protocol;
+pub use protocol::{Breach, Protocol};
 
 use crate::nim::{Decision, Kind, Move, Output, Rules, Token, nim_sum};
 use crate::spec::{Spec, Variant};

@@ -1,6 +1,8 @@
 //! Plumbing that knows nothing of Nim.
 
 pub mod files;
+#[cfg(feature = "cli")]
+pub mod progress;
 pub mod seal;
 pub mod template;
 #[cfg(test)]

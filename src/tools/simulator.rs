@@ -3,6 +3,7 @@
 use super::yosys::Direction;
 use super::{Failure, Job, Program, Tool, Verilator, Workspace};
 use crate::error::{Error, Result};
+use regex::regex;
 use std::collections::BTreeMap;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
@@ -53,85 +54,73 @@ impl Simulator {
 }
 
 impl Compiler<'_> {
-    /// The log that the last call left.
-    pub fn log(&self) -> Result<String> {
-        self.workspace.read(match self.simulator {
-            Simulator::Verilator => "verilator.log",
-            Simulator::Icarus => "iverilog.log",
-        })
-    }
-
-    /// `arguments` are files, and options of this simulator's.
-    fn elaborate(&self, top: &str, arguments: &[String]) -> Result<()> {
+    /// `arguments` are files, and options of this simulator's. Returns the log.
+    fn elaborate(&self, top: &str, arguments: &[String]) -> Result<String> {
         let run = |job: Job| job.finish()?.map_err(self.blame);
         match self.simulator {
             Simulator::Verilator => {
-                run(Verilator::find()?.translate(self.workspace, top, arguments))
+                run(Verilator::find()?.translate(self.workspace, top, arguments))?;
+                self.workspace.read("verilator.log")
             }
             Simulator::Icarus => {
                 let fixed = ["-g2012", "-o", COMPILED, "-s", top].map(String::from);
                 let (iverilog, arguments) = (Tool::IVERILOG.find()?, [&fixed, arguments].concat());
-                run(self.workspace.job(&iverilog, &arguments, "iverilog.log").making(&[COMPILED]))
+                run(self.workspace.job(&iverilog, &arguments, "iverilog.log").making(&[COMPILED]))?;
+                self.workspace.read("iverilog.log")
             }
         }
     }
 
-    /// `verilator_options` say how Verilator drives `top`; under Icarus it drives itself.
-    pub fn compile(
-        &self,
-        top: &str,
-        files: &[String],
-        verilator_options: &str,
-    ) -> Result<Simulation> {
+    pub fn compile(&self, top: &str, mut arguments: Vec<String>) -> Result<Simulation> {
         let program = match self.simulator {
             Simulator::Verilator => {
-                let options = format!("--x-initial unique --x-assign unique {verilator_options}");
-                let options = Vec::from_iter(options.split_whitespace().map(String::from));
-                self.elaborate(top, &[files, &options].concat())?;
+                arguments.extend(["--x-initial", "unique", "--x-assign", "unique"].map(Into::into));
+                self.elaborate(top, &arguments)?;
                 Verilator::find()?.compile(self.workspace, "-O0")?
             }
-            Simulator::Icarus => self.elaborate(top, files).and_then(|()| Tool::VVP.find())?,
+            Simulator::Icarus => self.elaborate(top, &arguments).and_then(|_| Tool::VVP.find())?,
         };
         Ok(Simulation { simulator: self.simulator, program })
     }
 
-    /// Those of `top`, with its parameters set by `settings` like `B=8`.
-    pub fn ports(&self, top: &str, files: &[String], settings: &[String]) -> Result<Ports> {
-        let option = |setting| match self.simulator {
+    /// The ports of `top`, with its parameters set by `settings` like `B=8`, and the log.
+    pub fn ports(
+        &self,
+        top: &str,
+        mut files: Vec<String>,
+        settings: &[String],
+    ) -> Result<(Ports, String)> {
+        files.extend(settings.iter().map(|setting| match self.simulator {
             Simulator::Verilator => format!("-G{setting}"),
             Simulator::Icarus => format!("-P{top}.{setting}"),
-        };
-        let options = Vec::from_iter(settings.iter().map(option));
-        self.elaborate(top, &[files, &options].concat())?;
-        Ok(match self.simulator {
+        }));
+        let log = self.elaborate(top, &files)?;
+        let ports = match self.simulator {
             Simulator::Verilator => {
                 self.workspace.read("obj/Vtop.h")?.lines().filter_map(verilator_port).collect()
             }
             Simulator::Icarus => {
-                let (listing, scope) =
-                    (self.workspace.read(COMPILED)?, format!("\"{top}\" \"{top}\""));
+                let (listing, scope) = (self.workspace.read(COMPILED)?, format!("{top:?} {top:?}"));
                 let of_top = listing.lines().skip_while(|line| !line.contains(&scope)).skip(1);
                 of_top.take_while(|line| !line.contains(".scope")).filter_map(icarus_port).collect()
             }
-        })
+        };
+        Ok((ports, log))
     }
 }
 
 /// From a line like `.port_info 4 /INPUT 3 "tok_data";`.
 fn icarus_port(line: &str) -> Option<(String, (Direction, usize))> {
-    let [".port_info", _, side, width, name] = Vec::from_iter(line.split_whitespace())[..] else {
-        return None;
-    };
-    Some((name.trim_matches(['"', ';']).into(), (direction(&side[1..]), width.parse().ok()?)))
+    let port = regex!(r#"\.port_info \d+ /(\w+) (\d+) "(.*)";"#);
+    let (_, [side, width, name]) = port.captures(line)?.extract();
+    Some((name.into(), (direction(side), width.parse().ok()?)))
 }
 
-/// From a line like `VL_IN8(&tok_data,2,0);`.
+/// From a line like `VL_IN8(&tok_data,2,0);`. A name that C++ has a use for gets a prefix.
 fn verilator_port(line: &str) -> Option<(String, (Direction, usize))> {
-    let (side, fields) = line.trim().strip_prefix("VL_")?.split_once('(')?;
-    let [name, high, low, ..] = Vec::from_iter(fields.split([',', ')']))[..] else { return None };
+    let port = regex!(r"^\s*VL_(\w+)\(&?(?:__SYM__)?(\w+),(-?\d+),(-?\d+)");
+    let (_, [side, name, high, low]) = port.captures(line)?.extract();
     let width = high.parse::<isize>().ok()?.abs_diff(low.parse().ok()?) + 1;
-    // Verilator puts this before a name that C++ has a use for.
-    let name = name.trim_start_matches('&').trim_start_matches("__SYM__");
     Some((name.into(), (direction(side), width)))
 }
 

@@ -58,8 +58,9 @@ pub struct Wire {
     pub attributes: BTreeMap<String, String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, derive_more::Display)]
 #[serde(rename_all = "lowercase")]
+#[display(rename_all = "lowercase")]
 pub enum Direction {
     Input,
     Output,
@@ -101,9 +102,5 @@ impl Cell {
 impl Direction {
     pub fn of(is_input: bool) -> Self {
         if is_input { Self::Input } else { Self::Output }
-    }
-
-    pub fn keyword(self) -> &'static str {
-        ["input", "output", "inout"][self as usize]
     }
 }

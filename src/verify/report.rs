@@ -88,6 +88,12 @@ pub struct Report {
     pub waves: Option<(String, Vec<u8>)>,
 }
 
+/// A list for a message, which too many items would bury.
+pub fn abridged(mut items: impl Iterator<Item = String>) -> String {
+    let shown = Vec::from_iter(items.by_ref().take(40)).join(", ");
+    shown + items.next().map_or("", |_| ", and more, which --json lists")
+}
+
 pub fn seconds(time: Duration) -> f64 {
     time.as_millis() as f64 / 1000.0
 }

@@ -2,16 +2,18 @@
 
 mod lines;
 
-use super::flags::{CoreFlags, RtlFlags};
-use super::report::Progress;
+use super::flags::CoreFlags;
 use crate::core::Core;
+use crate::design::{Design, Request};
 use crate::error::{Error, Result};
 use crate::game::positions::{Limits, parse_position};
 use crate::game::{Answer, Client, Command, Game, Player};
 use crate::screen::{self, Opponent, Screen, Session};
+use crate::support::progress;
 use crate::verify::cosim::{self, Bench, Simulator};
 use clap::builder::Resettable;
 use std::io::{IsTerminal, stdin, stdout};
+use std::path::Path;
 
 /// Up to 31 stones in each of 8 heaps fit a window of 80 by 24.
 const USUAL_SIZE: (usize, usize) = (5, 8);
@@ -47,18 +49,13 @@ pub struct Play {
     #[command(flatten)]
     core: CoreFlags,
     #[command(flatten)]
-    rtl: RtlFlags,
+    rtl: Request,
 }
 
 impl Play {
     pub fn run(self) -> Result<()> {
         let position = self.position.as_deref().filter(|_| !self.is_random());
-        if let Some(port) = self.rtl.serial_port()? {
-            if let Some(flag) = self.core.first_given() {
-                return Err(Error::Input(format!(
-                    "a board's --port cannot be used with {flag}: it plays the core that it was built with"
-                )));
-            }
+        if let Some(port) = self.serial_port()? {
             let limits = Limits { bits: 64, heaps: MOST_HEAPS };
             let opening = match position {
                 Some(text) => Command::New(parse_position(text, limits)?),
@@ -75,19 +72,31 @@ impl Play {
                 "play shows up to {MOST_HEAPS} heaps: choose a smaller N, or use `nimhdl sim`"
             )));
         }
-        let progress = Progress::start();
         if self.rtl.is_given() {
-            let design = self.rtl.design(&spec, &progress)?;
-            progress.step("compiling the simulation");
+            let design = Design::read(&spec, &self.rtl)?;
+            progress::step("compiling the simulation");
             let simulator = self.simulator.unwrap_or_else(Simulator::usual);
             let player = cosim::Player::new(Bench::build(&design, simulator)?);
-            drop(progress);
             return self.against(Opponent::Module(player.into(), game), &Command::New(Vec::new()));
         }
-        progress.step("building the circuit");
-        let core = Core::new(&spec);
-        drop(progress);
-        self.against(Opponent::Circuit(&core, game), &Command::New(Vec::new()))
+        progress::step("building the circuit");
+        self.against(Opponent::Circuit(&Core::new(&spec), game), &Command::New(Vec::new()))
+    }
+
+    /// `--port` is a board's serial port, unless there is a module to rename.
+    fn serial_port(&self) -> Result<Option<&str>> {
+        let cause = match (&self.rtl.ports[..], self.core.first_given()) {
+            (ports, _) if ports.is_empty() || self.rtl.is_given() => return Ok(None),
+            ([port], _) if port.contains('=') && !Path::new(port).exists() => {
+                format!("--port {port} names a module's port: add --rtl FILE")
+            }
+            ([port], None) => return Ok(Some(port)),
+            ([_], Some(flag)) => format!(
+                "a board's --port cannot be used with {flag}: it plays the core that it was built with"
+            ),
+            _ => "a board has one --port; for a module's ports, add --rtl".into(),
+        };
+        Err(Error::Input(cause))
     }
 
     fn is_random(&self) -> bool {
@@ -95,6 +104,7 @@ impl Play {
     }
 
     fn against(&self, mut opponent: Opponent, opening: &Command) -> Result<()> {
+        progress::finish();
         let mut turn = opponent.open(opening)?;
         let mut session = Session::new(opponent, &turn, self.first);
         if self.is_random() {

@@ -1,17 +1,20 @@
 //! `prove`.
 
 mod print;
-mod subject;
 
-use super::flags::{BusFlag, CoreFlags, RtlFlags};
+use super::flags::{BusFlag, CoreFlags};
 use super::time_limit::{self, seconds};
+use crate::design::{Design, Request};
 use crate::error::{Error, Result};
-use crate::verify::formal::Property;
+use crate::fpga::board::Board;
+use crate::support::files;
+use crate::verify::bitstream;
+use crate::verify::formal::{self, Property, Prover, Until};
+use crate::verify::lean::{self, Lean, Package};
 use crate::verify::report::Report;
 use std::path::PathBuf;
-use std::sync::mpsc;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
-use subject::Subject;
 
 /// Prove the Verilog correct for every protocol stream, of any length, at this size
 #[derive(clap::Args)]
@@ -44,7 +47,7 @@ pub struct Prove {
     #[arg(long, group = "with_folder", conflicts_with_all = ["vcd", "only", "bus"])]
     lean: bool,
     /// Prove instead that this iCE40 board's last bitstream equals the Verilog of its build
-    #[arg(long, value_name = "NAME|FILE", group = "with_folder", conflicts_with_all = ["vcd", "only", "bus", "CoreFlags", "RtlFlags"])]
+    #[arg(long, value_name = "NAME|FILE", group = "with_folder", conflicts_with_all = ["vcd", "only", "bus", "CoreFlags", "Request"])]
     board: Option<PathBuf>,
     /// With --board: prove this file in place of the build's own
     #[arg(long, value_name = "FILE", requires = "board")]
@@ -60,7 +63,7 @@ pub struct Prove {
     #[command(flatten)]
     bus: BusFlag,
     #[command(flatten)]
-    rtl: RtlFlags,
+    rtl: Request,
 }
 
 /// The JSON for flags that cannot be read.
@@ -70,41 +73,65 @@ pub fn print_refusal(cause: &str) {
     let _ = print::print(report, Duration::ZERO, None, true);
 }
 
+/// The report so far, which is printed if the proof is stopped.
+type Draft<'a> = &'a dyn Fn(Report);
+
 impl Prove {
-    fn subject(&self) -> Subject {
-        let (core, rtl, out) = (self.core.clone(), self.rtl.clone(), self.out.clone());
-        match self.board.clone() {
-            Some(board) => Subject::Bitstream { board, out, bitstream: self.bitstream.clone() },
-            None if self.lean => Subject::Theorem { core, rtl, out },
-            None => Subject::Properties {
-                core,
-                rtl,
-                bus: self.bus,
-                only: self.only.clone(),
-                vcd: self.vcd.clone(),
-            },
-        }
+    pub fn run(self) -> Result<()> {
+        let (started, draft) = (Instant::now(), Mutex::new(Report::default()));
+        let deadline = started + self.timeout;
+        let conclude = |outcome: Result<Report>| {
+            let mut report = outcome.unwrap_or_else(|error| {
+                let mut draft = draft.lock().expect("no panic").clone();
+                // A draft's own words are for a time limit that has run out.
+                if draft.lines.is_empty() || Instant::now() < deadline {
+                    (draft.core.properties, draft.wrapper) = (Vec::new(), None);
+                    draft.stop(&error);
+                }
+                draft
+            });
+            // With what was asked, so that one document among many says whose it is.
+            report.note("rtl", Vec::from_iter(self.rtl.rtl.iter().map(|it| it.to_string_lossy())));
+            report.note("move", self.rtl.moves);
+            print::print(report, started.elapsed(), self.vcd.as_deref(), self.json)
+        };
+        let draft = |report| *draft.lock().expect("no panic") = report;
+        let prove = || match &self.board {
+            Some(board) => {
+                let board = Board::find(board)?;
+                let folder = self.out.clone().unwrap_or(board.usual_folder());
+                bitstream::prove(&board, &folder, self.bitstream.clone(), deadline, &draft)
+            }
+            None if self.lean => self.theorem(&draft),
+            None => self.properties(deadline, &draft),
+        };
+        conclude(time_limit::within(self.timeout, prove, |error| conclude(Err(error))))
     }
 
-    pub fn run(self) -> Result<()> {
-        let (started, subject, (send, drafts)) = (Instant::now(), self.subject(), mpsc::channel());
-        let deadline = started + self.timeout;
-        let outcome = time_limit::until(deadline, self.timeout, move |progress| {
-            subject.prove(deadline, progress, &|draft| drop(send.send(draft)))
-        });
-        let stopped = |error: Error| {
-            let mut draft: Report = drafts.try_iter().last().unwrap_or_default();
-            // A draft's own words are for a time limit that has run out.
-            if draft.lines.is_empty() || Instant::now() < deadline {
-                (draft.core.properties, draft.wrapper) = (Vec::new(), None);
-                draft.stop(&error);
-            }
-            draft
-        };
-        let mut report = outcome.unwrap_or_else(stopped);
-        // With what was asked, so that one document among many says whose it is.
-        report.note("rtl", Vec::from_iter(self.rtl.files().iter().map(|it| it.to_string_lossy())));
-        report.note("move", self.rtl.moves);
-        print::print(report, started.elapsed(), self.vcd.as_deref(), self.json)
+    /// `report` with the module's name, where that is known before any file is read.
+    fn named(&self, mut report: Report) -> Report {
+        let spec = self.core.spec().ok().filter(|spec| spec.is_named() || !self.rtl.is_given());
+        report.core.name = spec.map(|spec| spec.name());
+        report
+    }
+
+    fn properties(&self, deadline: Instant, draft: Draft) -> Result<Report> {
+        draft(self.named(Report::default()));
+        let spec = self.bus.around(&self.core)?;
+        draft(self.named(formal::undecided(&spec, self.rtl.moves, &self.only)?));
+        let design = Design::read(&spec, &self.rtl)?;
+        files::check_apart(&self.vcd, &design.inputs())?;
+        draft(formal::undecided(&design.spec, self.rtl.moves, &self.only)?);
+        Prover::find(Until::AllDecided)?.only(self.only.clone()).prove(&design, deadline)
+    }
+
+    fn theorem(&self, draft: Draft) -> Result<Report> {
+        draft(self.named(Report::default()));
+        let spec = self.core.spec()?;
+        lean::admit(&spec, &self.rtl)?;
+        let design = Design::read(&spec, &self.rtl)?;
+        let package = Package::of(&design)?;
+        self.out.iter().try_for_each(|folder| package.write(folder, &design.inputs()))?;
+        Ok(Lean::find()?.check(&package)?.report(&package, self.out.as_deref()))
     }
 }

@@ -29,7 +29,7 @@ fn covers(found: &Report, reach: Reach) -> Option<String> {
 
 /// Saves the waves too, to `vcd` if that is given. Anything but a proof is an error.
 pub fn print(mut found: Report, time: Duration, vcd: Option<&Path>, as_json: bool) -> Result<()> {
-    found.warnings.iter().for_each(|warning| report::note(format_args!("warning: {warning}")));
+    found.warnings.iter().for_each(report::warn);
     let saved = found.waves.as_ref().map(|(name, waves)| waves::save(vcd, name, waves));
     found.lines.extend(saved.iter().map(waves::whereabouts));
     let error = found.result.error(found.lines.join("\n  "));

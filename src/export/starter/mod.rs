@@ -4,12 +4,11 @@
 mod script;
 
 use crate::check::Stream;
-use crate::design::{Latency, Moves};
+use crate::design::{Contract, Latency, Moves};
 use crate::error::{Error, Result};
 use crate::interface::{Port, Width};
 use crate::nim::Rules;
 use crate::support::{files, template};
-use crate::verify::explain::Contract;
 use script::Script;
 use serde_json::json;
 use std::path::{Path, PathBuf};

@@ -1,10 +1,9 @@
 //! What the starter's testbench plays: a list of positions, in scenes that try every rule of the task.
 
 use crate::check::Stream;
-use crate::design::{Latency, Moves};
+use crate::design::{Contract, Latency, Moves};
 use crate::nim::{Decision, Kind, Move, Output, Token, nim_sum, rules};
 use crate::spec::Spec;
-use crate::verify::explain::Contract;
 use std::iter::repeat_n;
 
 const ROWS: usize = 1024;
@@ -62,7 +61,7 @@ fn scenes(contract: &Contract, number: usize, position: &[u64]) -> Vec<(&'static
 impl Script {
     pub fn of(contract: &Contract) -> Self {
         let (positions, latency) = (positions(&contract.spec), contract.latency);
-        let (mut oracle, mut played, mut lines) = (contract.oracle.clone(), Vec::new(), Vec::new());
+        let (mut oracle, mut played, mut lines) = (contract.oracle(), Vec::new(), Vec::new());
         for (number, position) in positions.iter().enumerate() {
             let mut scenes = scenes(contract, number, position);
             let (rule, scene) = scenes.swap_remove(number % scenes.len());

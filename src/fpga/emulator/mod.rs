@@ -11,6 +11,7 @@ use super::board::Board;
 use super::family::Emulation;
 use super::routed;
 use crate::error::Result;
+use crate::support::progress;
 use crate::tools::{Verilator, Workspace};
 use chip::Chip;
 use std::path::Path;
@@ -26,25 +27,22 @@ pub struct VirtualBoard {
 }
 
 impl VirtualBoard {
-    /// The board just after configuration with the build in `folder`. `announce` reports progress.
-    pub fn load(board: &Board, folder: &Path, announce: &dyn Fn(&str)) -> Result<Self> {
+    /// The board just after configuration with the build in `folder`.
+    pub fn load(board: &Board, folder: &Path) -> Result<Self> {
         let (verilator, workspace) = (Verilator::find()?, Workspace::temporary()?);
         let sources = match board.device.open_tools()?.emulation {
             Emulation::Bitstream(to_verilog) => {
-                announce("unpacking the bitstream");
-                to_verilog(
-                    &board.target(),
-                    &folder.join(board.device.family.bitstream),
-                    &workspace,
-                )?
+                progress::step("unpacking the bitstream");
+                let bitstream = folder.join(board.device.family.bitstream);
+                to_verilog(&board.target(), &bitstream, &workspace)?
             }
             Emulation::RoutedNetlist(model) => {
-                announce("reading the routed netlist");
+                progress::step("reading the routed netlist");
                 workspace.write("chip.v", routed::verilog(&routed::read(folder)?, model)?)?;
                 vec!["chip.v".into()]
             }
         };
-        announce("compiling it with Verilator");
+        progress::step("compiling it with Verilator");
         Ok(Self::on(board, Chip::start(board, &verilator, &workspace, sources)?))
     }
 

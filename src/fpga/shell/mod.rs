@@ -7,7 +7,7 @@ mod top;
 
 use super::TOP;
 use super::board::Board;
-use crate::design::Design;
+use crate::design::{Design, Latency, Request};
 use crate::error::{Error, Result};
 use crate::game::Game;
 use crate::nim::largest;
@@ -36,10 +36,20 @@ const RTL: [(&str, &str); 9] = embedded!(
 /// A game that the shell can hold.
 #[derive(Clone, Debug)]
 pub struct Shell {
-    board: Board,
-    spec: Spec,
-    position: Vec<u64>,
-    buttons: bool,
+    pub board: Board,
+    pub spec: Spec,
+    pub position: Vec<u64>,
+    pub has_buttons: bool,
+}
+
+fn check_name(board: &Board, spec: &Spec) -> Result<()> {
+    let (family, name) = (board.device.family, spec.name());
+    let cause = match family.reserved_prefixes.iter().find(|cell| name.starts_with(*cell)) {
+        Some(cell) => format!("{cell} are those of {}'s cells", family.name),
+        None if name.starts_with("nimhdl_") => "nimhdl_ are the shell's".into(),
+        None => return Ok(()),
+    };
+    Err(Error::Input(format!("names that begin with {cause}: give the core another --name")))
 }
 
 impl Shell {
@@ -53,44 +63,33 @@ impl Shell {
                 largest(MOST_BITS)
             )));
         }
-        if spec.name().starts_with("nimhdl_") {
-            return Err(Error::Input(
-                "names that begin with nimhdl_ are the shell's: choose another --name".into(),
-            ));
-        }
-        let family = board.device.family;
-        if let Some(cell) = family.reserved_prefixes.iter().find(|it| spec.name().starts_with(*it))
-        {
-            return Err(Error::Input(format!(
-                "names that begin with {cell} are those of {}'s cells: give the core another --name",
-                family.name
-            )));
-        }
+        check_name(board, spec)?;
         board.check_pins()?;
         let position = Game::new(spec, position)?.heaps().to_vec();
         let shown = board.panel().is_some_and(|panel| bits <= panel.bits && heaps <= panel.heaps);
-        Ok(Self { board: board.clone(), spec: spec.clone(), position, buttons: wanted && shown })
+        Ok(Self {
+            board: board.clone(),
+            spec: spec.clone(),
+            position,
+            has_buttons: wanted && shown,
+        })
     }
 
-    /// The same game with another core.
-    pub fn around(&self, spec: Spec) -> Self {
-        Self { spec, ..self.clone() }
-    }
-
-    pub fn board(&self) -> &Board {
-        &self.board
-    }
-
-    pub fn spec(&self) -> &Spec {
-        &self.spec
-    }
-
-    pub fn position(&self) -> &[u64] {
-        &self.position
-    }
-
-    pub fn has_buttons(&self) -> bool {
-        self.buttons
+    /// The core for this game, as the board's tools take it.
+    pub fn core(&self, request: &Request) -> Result<Design> {
+        let core = Design::read(&self.spec, request)?;
+        check_name(&self.board, &core.spec)?;
+        if core.latency == Latency::Any && core.spec.passes() > 1 {
+            return Err(Error::Input(
+                "a board sends the second pass without waiting for the sum, so replay cannot take \
+                 --latency any there: give --latency a number"
+                    .into(),
+            ));
+        }
+        match self.board.device.family.open_tools() {
+            Some(tools) => core.for_synthesis(tools.library),
+            None => Ok(core),
+        }
     }
 
     /// The address width of the line buffer. It holds a `new` with N full heaps, each after ", ".

@@ -3,25 +3,24 @@
 use super::Shell;
 use crate::design::{Design, Latency};
 use crate::fpga::board::{Active, Led, Level, Role, Wire};
-use crate::interface::Port;
 use crate::nim::Rules;
 use crate::support::template;
 use serde_json::json;
 
 pub fn verilog(shell: &Shell, core: &Design) -> String {
-    let (board, spec) = (&shell.board, &shell.spec);
+    let (board, spec) = (&shell.board, &core.spec);
     let ports = board.wires().into_iter().map(|Wire { port, usage, .. }| {
         format!("    {} wire {port}", if usage.is_input() { "input " } else { "output" })
     });
     let mut buttons = ["next", "take", "done", "new"].map(|job| (job, "1'b0".to_owned()));
-    if let (true, Some(fitted)) = (shell.buttons, &board.buttons) {
+    if let (true, Some(fitted)) = (shell.has_buttons, &board.buttons) {
         buttons = fitted.all().map(|(job, b)| (job, at_level(b.active, format!("button_{job}"))));
     }
     let leds = (0..).zip(&board.leds).map(|(at, led)| (format!("led_{at}"), light(shell, led)));
     let mut outputs = Vec::from_iter(leds);
     if let Some(digits) = &board.digits {
         outputs.extend(digits.segments().map(|(digit, segment, _)| {
-            let lit = match shell.buttons {
+            let lit = match shell.has_buttons {
                 true => format!("{digit}_segments[{}]", b'g' - segment as u8),
                 false => "1'b0".into(),
             };
@@ -38,7 +37,7 @@ pub fn verilog(shell: &Shell, core: &Design) -> String {
     let values = json!({
         "core": core.instance(|port| signal_at(port, waits)),
         "waits": waits,
-        "flags": core.is_generated().then(|| spec.flags()),
+        "flags": core.handling.flags,
         "clock": board.clock.mhz.to_string(),
         "ports": Vec::from_iter(ports).join(",\n"),
         "bits": spec.bits(),
@@ -52,9 +51,9 @@ pub fn verilog(shell: &Shell, core: &Design) -> String {
         "tick_bits": board.game_clock().clocks_in(1000.0).next_power_of_two().ilog2(),
         "passes": spec.passes(),
         "misere": u8::from(spec.rules() == Rules::Misere),
-        "wary": u8::from(!core.is_generated()),
-        "has_buttons": u8::from(shell.buttons),
-        "has_digits": shell.buttons && board.digits.is_some(),
+        "wary": u8::from(core.handling.needs_wary_referee),
+        "has_buttons": u8::from(shell.has_buttons),
+        "has_digits": shell.has_buttons && board.digits.is_some(),
         "position": textwrap::fill(&Vec::from_iter(heaps).join(", "), wrapping),
         "buttons": buttons,
         "outputs": outputs,
@@ -63,15 +62,14 @@ pub fn verilog(shell: &Shell, core: &Design) -> String {
 }
 
 /// The shell has no use for the sums, but it `waits` for one from a core that answers when ready.
-fn signal_at(port: Port, waits: bool) -> String {
+fn signal_at(port: &str, waits: bool) -> String {
     match port {
-        Port::SumValid if waits => port.name(),
-        _ if waits && port >= Port::MoveValid => return port.name().replace("move", "offered"),
-        Port::Clk => "game_clk",
-        Port::SumValid | Port::Sum | Port::DiffKnown | Port::Diff => "",
-        _ => port.name(),
+        "clk" => "game_clk".into(),
+        "sum_valid" if !waits => String::new(),
+        "sum" | "diff_known" | "diff" => String::new(),
+        _ if waits => port.replace("move", "offered"),
+        _ => port.into(),
     }
-    .into()
 }
 
 fn heap_bits(shell: &Shell) -> usize {
@@ -88,7 +86,7 @@ fn at_level(active: Active, signal: String) -> String {
 
 fn light(shell: &Shell, led: &Led) -> String {
     let is_number = |role: &Role| matches!(role, Role::HeapBit(_) | Role::SizeBit(_));
-    let shows_number = shell.buttons && led.shows.iter().any(is_number);
+    let shows_number = shell.has_buttons && led.shows.iter().any(is_number);
     let term = |role: &Role| match *role {
         Role::Alive if led.shows.len() == 1 => Some("heartbeat".into()),
         Role::Alive if !shows_number => Some("heartbeat && playing".into()),
@@ -98,10 +96,10 @@ fn light(shell: &Shell, led: &Led) -> String {
             Some("machine_wins && flicker".into())
         }
         Role::MachineWins => Some("machine_wins".into()),
-        Role::HeapBit(bit) if shell.buttons && usize::from(bit) < heap_bits(shell) => {
+        Role::HeapBit(bit) if shell.has_buttons && usize::from(bit) < heap_bits(shell) => {
             Some(format!("chosen_heap[{bit}] && playing"))
         }
-        Role::SizeBit(bit) if shell.buttons && usize::from(bit) < shell.spec.bits() => {
+        Role::SizeBit(bit) if shell.has_buttons && usize::from(bit) < shell.spec.bits() => {
             Some(format!("stones_left[{bit}]"))
         }
         _ => None,

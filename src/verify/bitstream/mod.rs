@@ -14,7 +14,7 @@ use crate::fpga::board::Board;
 use crate::fpga::family::ice40::{self, Decompiler};
 use crate::fpga::record::Record;
 use crate::fpga::{recipe, routed};
-use crate::support::files;
+use crate::support::{files, progress};
 use crate::tools::abc::{Abc, Status};
 use crate::tools::{Tool, Workspace};
 use circuit::Circuit;
@@ -32,9 +32,9 @@ const NOT_COVERED: &str = "the proof does not cover timing, or whether the Veril
 /// each new state of the report, for use if the proof is stopped.
 pub fn prove(
     board: &Board,
-    (folder, bitstream): (&Path, Option<PathBuf>),
+    folder: &Path,
+    bitstream: Option<PathBuf>,
     deadline: Instant,
-    announce: &dyn Fn(&str),
     draft: &dyn Fn(Report),
 ) -> Result<Report> {
     let mut report = Report::default();
@@ -55,7 +55,7 @@ pub fn prove(
     draft(report.clone());
 
     let (file, verilog) = (bitstream.display(), format!("the Verilog in {}", folder.display()));
-    let (result, line) = match compare(board, &record, &bitstream, deadline, announce) {
+    let (result, line) = match compare(board, &record, &bitstream, deadline) {
         Ok(true) => (Verdict::Proved, format!("equals {verilog}, on every pin and every clock")),
         Ok(false) => (
             Verdict::Undecided,
@@ -74,13 +74,7 @@ pub fn prove(
 }
 
 /// Whether the two are proved equal. Each step reports a difference as an `Error::Failed`.
-fn compare(
-    board: &Board,
-    record: &Record,
-    bitstream: &Path,
-    deadline: Instant,
-    announce: &dyn Fn(&str),
-) -> Result<bool> {
+fn compare(board: &Board, record: &Record, bitstream: &Path, deadline: Instant) -> Result<bool> {
     let (tools, bits) = (board.device.open_tools()?, files::read(bitstream)?);
     if !(tools.is_whole)(&bits) {
         let file = bitstream.display();
@@ -92,17 +86,17 @@ fn compare(
     record.copy_sources(&workspace)?;
     let placed = routed::read(&record.folder)?;
 
-    announce("unpacking the bitstream");
+    progress::step("unpacking the bitstream");
     decompiled::decompile(board, &placed, &bits, &decompiler, &workspace)?;
     let chip = Circuit::of_bitstream(&yosys, &workspace)?;
-    announce("reading the Verilog");
+    progress::step("reading the Verilog");
     let synthesis = recipe::synthesis(board, tools, record.is_all_generated());
     let reference = Circuit::of_sources(&yosys, &workspace, &synthesis, verilog)?;
     if let Some(port) = reference.pins().symmetric_difference(&chip.pins()).next() {
         return Err(Error::Failed(format!("only one of them has the {port}")));
     }
 
-    announce("comparing them with ABC");
+    progress::step("comparing them with ABC");
     workspace.write("reference.blif", &reference.blif)?;
     let abc = Abc { program: &abc, workspace: &workspace, deadline };
     // Induction merges the signals that always agree, and `engine` works on what is left.

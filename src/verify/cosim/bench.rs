@@ -1,6 +1,6 @@
 //! A module compiled with the harness, ready to be played any tokens.
 
-use crate::design::{Design, Latency, Testbench};
+use crate::design::{Design, Latency};
 use crate::error::{Error, Result};
 use crate::nim::Token;
 use crate::support::template;
@@ -9,26 +9,19 @@ use crate::tools::{Ending, Workspace};
 use crate::verify::explain::{Sample, Trace};
 use serde_json::json;
 use std::iter::zip;
-use std::time::Duration;
 
 pub struct Bench<'a> {
     pub(super) design: &'a Design,
     workspace: Workspace,
     simulation: Simulation,
-    /// How long one clock may take, where nothing else limits that.
-    patience: Option<Duration>,
 }
 
 /// The fill that puts random bits for unknown values.
-pub(super) const RANDOM: Fill = 2;
+pub const RANDOM: Fill = 2;
 
 const TOKENS: &str = "tokens.txt";
 const PORTS: &str = "ports.txt";
 const LOG: &str = "simulation.log";
-/// For one clock of a small module, which takes microseconds.
-const LEAST_PATIENCE: Duration = Duration::from_secs(10);
-/// More, for each bit of the board, since a large module takes long to load.
-const PATIENCE_PER_BIT: Duration = Duration::from_millis(5);
 
 /// Each thread has its own, so that runs can go side by side.
 fn file(name: &str) -> String {
@@ -49,8 +42,8 @@ impl<'a> Bench<'a> {
         let values = json!({
             "waits": design.latency == Latency::Any,
             "strobes": strobes,
-            "core": design.instance(|port| port.name().into()),
-            "is_own": !design.is_generated(),
+            "core": design.instance(str::to_owned),
+            "may_hang": design.handling.patience.is_some(),
             "is_icarus": simulator == Simulator::Icarus,
             "bits": interface.size.bits,
             "outputs": Vec::from_iter(outputs),
@@ -59,36 +52,28 @@ impl<'a> Bench<'a> {
         workspace.write("sim-harness.v", harness)?;
         workspace.write("driver.cpp", include_str!("../../../sim/verilator_driver.cpp"))?;
         workspace.write("unknowns.h", include_str!("../../../sim/verilator_unknowns.h"))?;
-        let verilator_options =
-            if design.is_generated() { "driver.cpp" } else { "driver.cpp -FI ../unknowns.h" };
-        let bench =
-            Testbench { top: "nimhdl_harness", files: &["sim-harness.v"], verilator_options };
-        let simulation = design.compile(simulator, &workspace, bench)?;
-
-        let board_bits = interface.size.bits * interface.size.heaps.min(1024);
-        let patience =
-            (!design.is_generated()).then(|| LEAST_PATIENCE + PATIENCE_PER_BIT * board_bits as u32);
-        Ok(Self { design, workspace, simulation, patience })
+        let arguments = match simulator {
+            Simulator::Icarus => "sim-harness.v",
+            Simulator::Verilator => "sim-harness.v driver.cpp -FI ../unknowns.h",
+        };
+        let simulation = design.compile(simulator, &workspace, "nimhdl_harness", arguments)?;
+        Ok(Self { design, workspace, simulation })
     }
 
     pub fn simulator(&self) -> Simulator {
         self.simulation.simulator
     }
 
-    /// Lets a clock take all the time that the command has.
-    pub fn without_clock_limit(self) -> Self {
-        Self { patience: None, ..self }
-    }
-
     /// The run from power-up, for as long as the module lets it go on, and how many of `tokens` it
     /// left unplayed.
-    fn run(&self, tokens: &[Token], fill: Fill) -> Result<(Trace, usize)> {
+    pub fn run(&self, tokens: &[Token], fill: Fill) -> Result<(Trace, usize)> {
         let line = |token: &Token| format!("{:x} {:x}\n", token.flags(), token.data);
         let [played, ports, log] = [TOKENS, PORTS, LOG].map(file);
         self.workspace.write(&played, tokens.iter().map(line).collect::<String>())?;
         let plusargs = [format!("+tokens={played}"), format!("+ports={ports}")];
         let job = self.simulation.job(&self.workspace, &plusargs, fill, &log);
-        let ending = job.making(&[&ports]).stalling_after(self.patience).attempt()?;
+        let ending =
+            job.making(&[&ports]).stalling_after(self.design.handling.patience).attempt()?;
 
         let logged = std::fs::read_to_string(self.workspace.path(&ports)).unwrap_or_default();
         let (mut trace, mut unplayed) = (Trace::default(), tokens.iter());
@@ -115,16 +100,8 @@ impl<'a> Bench<'a> {
         }
     }
 
-    pub fn simulate_until_stopped(&self, tokens: &[Token]) -> Result<Trace> {
-        Ok(self.run(tokens, RANDOM)?.0)
-    }
-
     /// The whole run from power-up. It has more idle clocks than `tokens` if the sender waits.
-    pub fn simulate(&self, tokens: &[Token]) -> Result<Trace> {
-        self.simulate_with(tokens, RANDOM)
-    }
-
-    pub(super) fn simulate_with(&self, tokens: &[Token], fill: Fill) -> Result<Trace> {
+    pub fn simulate(&self, tokens: &[Token], fill: Fill) -> Result<Trace> {
         let (trace, unplayed) = self.run(tokens, fill)?;
         if unplayed > 0 {
             return Err(Error::Tool(format!(

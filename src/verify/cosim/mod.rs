@@ -5,32 +5,30 @@ pub mod bus;
 mod player;
 
 pub use crate::tools::simulator::Simulator;
-pub use bench::Bench;
+pub use bench::{Bench, RANDOM};
 pub use player::Player;
 
 use crate::check::{Coverage, Mismatch, Stream, shrink};
-use crate::design::{Design, LONGEST_LATENCY};
+use crate::design::LONGEST_LATENCY;
 use crate::error::Result;
 use crate::interface::Port;
 use crate::nim::Token;
 use crate::spec::Spec;
 use crate::tools::simulator::Fill;
-use crate::trace::Waves;
-use crate::verify::explain::{self, Advice, Contract, Trace};
-use bench::RANDOM;
+use crate::verify::explain::{Advice, Counterexample, Trace, with_pauses};
 use rayon::prelude::*;
-use std::iter::{repeat_n, zip};
+use serde_json::{Value, json};
+use std::iter::{once, repeat_n, zip};
 
-/// A difference, and the trace that leads to it.
+/// How a design differs from the model: in words, in JSON and as waves.
 pub struct Failure {
-    pub mismatch: Mismatch,
-    /// What is wrong, in the terms of Nim.
-    pub lesson: Vec<String>,
-    pub advice: Option<Advice>,
+    pub lines: Vec<String>,
+    pub facts: Value,
     pub vcd: Vec<u8>,
 }
 
-pub type Comparison = std::result::Result<Coverage, Failure>;
+/// What a run reached, unless the design failed in it.
+pub type Comparison<Reached = Coverage> = std::result::Result<Reached, Failure>;
 
 /// What was reached, and the first mismatch with the fill that shows it.
 type Outcome = (Coverage, Option<(Mismatch, Fill)>);
@@ -64,9 +62,7 @@ impl Bench<'_> {
     pub fn explore(&self, tokens: u64, seed: u64) -> Result<Comparison> {
         let (coverage, found) = self.search(tokens, seed)?;
         let Some((found, fill)) = found else { return Ok(Ok(coverage)) };
-        let replay =
-            |tokens: &[Token]| self.compare(tokens, fill, &mut Coverage::default()).ok()?;
-        self.failure(shrink(found, replay), fill).map(Err)
+        self.failure(shrink(found, |tokens| self.compare(tokens, fill).ok()?), fill).map(Err)
     }
 
     /// The same, as far as the first mismatch, which is left as it was found.
@@ -80,11 +76,15 @@ impl Bench<'_> {
             let length = left.div_ceil(RUNS_AT_ONCE).min(TOKENS_PER_RUN).max(2 * decision);
             let numbers = played..played + left.div_ceil(length).clamp(1, RUNS_AT_ONCE);
             played = numbers.end;
-            let play = |number| self.play(Stream::new(spec, seed, number), length as usize);
+            let play = |number| {
+                let mut stream = Stream::new(spec, seed, number);
+                (self.play(&Vec::from_iter(stream.by_ref().take(length as usize))), stream)
+            };
             // In order, so that the same mismatch is reported whichever run ends first.
-            for outcome in numbers.into_par_iter().map(play).collect::<Vec<_>>() {
+            for (outcome, stream) in numbers.into_par_iter().map(play).collect::<Vec<_>>() {
                 let (reached, found) = outcome?;
                 coverage = coverage.merge(reached);
+                coverage.count_stream(&stream);
                 if found.is_some() {
                     return Ok((coverage, found));
                 }
@@ -93,107 +93,55 @@ impl Bench<'_> {
         Ok((coverage, None))
     }
 
-    fn play(&self, mut stream: Stream, length: usize) -> Result<Outcome> {
-        let (tokens, mut coverage) =
-            (Vec::from_iter(stream.by_ref().take(length)), Coverage::default());
-        coverage.count_stream(&stream);
-        let found = self.compare_each_fill(&tokens, &mut coverage)?;
-        Ok((coverage, found))
-    }
-
     /// Plays `tokens` from power-up, and then drains the pipeline.
     pub fn replay(&self, tokens: &[Token]) -> Result<Comparison> {
         let drain = repeat_n(Token::IDLE, self.design.latency.longest());
-        let tokens: Vec<_> = tokens.iter().copied().chain(drain).collect();
-        let mut coverage = Coverage::default();
-        match self.compare_each_fill(&tokens, &mut coverage)? {
-            Some((found, fill)) => self.failure(found, fill).map(Err),
-            None => Ok(Ok(coverage)),
+        match self.play(&Vec::from_iter(tokens.iter().copied().chain(drain)))? {
+            (_, Some((found, fill))) => self.failure(found, fill).map(Err),
+            (coverage, None) => Ok(Ok(coverage)),
         }
     }
 
-    fn compare_each_fill(
-        &self,
-        tokens: &[Token],
-        coverage: &mut Coverage,
-    ) -> Result<Option<(Mismatch, Fill)>> {
-        let is_one_enough = self.simulator() == Simulator::Icarus || self.design.is_generated();
-        for fill in if is_one_enough { RANDOM..RANDOM + 1 } else { 0..FILLS } {
+    fn play(&self, tokens: &[Token]) -> Result<Outcome> {
+        let has_fills = self.simulator() == Simulator::Verilator && self.design.handling.may_use_x;
+        let mut coverage = Coverage::default();
+        for fill in if has_fills { 0..FILLS } else { RANDOM..RANDOM + 1 } {
             let most = if fill > RANDOM { TOKENS_PER_FURTHER_FILL } else { usize::MAX };
-            let counted = if fill == RANDOM { &mut *coverage } else { &mut Coverage::default() };
-            if let Some(found) = self.compare(&tokens[..tokens.len().min(most)], fill, counted)? {
-                return Ok(Some((found, fill)));
+            let trace = self.simulate(&tokens[..tokens.len().min(most)], fill)?;
+            if let Some(found) = self.design.mismatch(&trace, &Port::ALL) {
+                return Ok((coverage, Some((found, fill))));
+            } else if fill == RANDOM {
+                let clocks = zip(&trace.tokens, self.design.expected(&trace));
+                clocks.for_each(|(&token, expected)| coverage.count(token, expected.as_ref()));
             }
         }
-        Ok(None)
+        Ok((coverage, None))
     }
 
-    fn compare(
-        &self,
-        tokens: &[Token],
-        fill: Fill,
-        coverage: &mut Coverage,
-    ) -> Result<Option<Mismatch>> {
-        let (contract, trace) = (Contract::of(self.design), self.simulate_with(tokens, fill)?);
-        let mut clocks =
-            zip(zip(&trace.tokens, &trace.samples), contract.expected(&trace)).enumerate();
-        Ok(clocks.find_map(|(clock, ((&token, sample), expected))| {
-            coverage.count(token, expected.as_ref());
-            let read = |port: Port| sample[port as usize];
-            let difference = contract.interface.first_difference(&Port::ALL, &expected?, read)?;
-            Some(Mismatch::new(&trace.tokens[..=clock], difference))
-        }))
+    fn compare(&self, tokens: &[Token], fill: Fill) -> Result<Option<Mismatch>> {
+        Ok(self.design.mismatch(&self.simulate(tokens, fill)?, &Port::ALL))
     }
 
     fn failure(&self, mismatch: Mismatch, fill: Fill) -> Result<Failure> {
-        let (contract, trace) =
-            (Contract::of(self.design), self.simulate_with(&mismatch.tokens, fill)?);
-        let expected = contract.expected(&trace).last().flatten().unwrap_or_default();
-        let mut lesson = explain::lesson(&contract, &mismatch, &trace, &expected);
-        let fails = |tokens: &[Token]| {
-            !matches!(self.compare(tokens, fill, &mut Coverage::default()), Ok(None))
-        };
-        lesson.extend(explain::causes(&contract, &mismatch.tokens, fails));
-        let vcd = vcd(self.design, &trace);
-        let port = explain::port_of(&mismatch).filter(|_| !self.design.is_generated());
-        let advice = port.and_then(|port| {
-            Advice::seek(
-                &contract,
-                &[trace, self.trial(0, fill)?, self.trial(LONGEST_LATENCY, fill)?],
-                port,
-            )
-        });
-        Ok(Failure { mismatch, lesson, advice, vcd })
+        let trace = self.simulate(&mismatch.tokens, fill)?;
+        let fails = |tokens: &[Token]| !matches!(self.compare(tokens, fill), Ok(None));
+        let found = Counterexample::new(self.design.contract.clone(), mismatch, trace, fails);
+        let (mut lines, mut facts, vcd) = (found.lines(), found.json(), found.vcd());
+        let trials = [0, LONGEST_LATENCY].into_iter().map(|pause| self.trial(pause, fill));
+        let traces: Option<Vec<_>> = once(Some(found.trace)).chain(trials).collect();
+        let advice = traces.and_then(|traces| Advice::seek(self.design, &traces, found.port));
+        lines.extend(advice.iter().map(ToString::to_string));
+        facts["try"] = json!(advice.map(|advice| advice.flags));
+        Ok(Failure { lines, facts, vcd })
     }
 
     /// A run that begins with a reset, and has `pause` idle clocks after each separator.
     fn trial(&self, pause: usize, fill: Fill) -> Option<Trace> {
         let spec = &self.design.spec;
         let decision = Stream::tokens_per_decision(spec);
-        let length =
-            (DECISIONS_FOR_ADVICE * decision).min(self.simulator().usual_tokens(spec) as usize);
-        let stream = [Token::RESET]
-            .into_iter()
-            .chain(Stream::new(spec, 0, 0).take(length.max(4 * decision)));
-        self.simulate_with(&Vec::from_iter(explain::with_pauses(stream, pause)), fill).ok()
+        let usual = self.simulator().usual_tokens(spec) as usize;
+        let length = (DECISIONS_FOR_ADVICE * decision).min(usual).max(4 * decision);
+        let stream = once(Token::RESET).chain(Stream::new(spec, 0, 0).take(length));
+        self.simulate(&Vec::from_iter(with_pauses(stream, pause)), fill).ok()
     }
-}
-
-/// Each port beside what it should be, which is unknown where anything will do.
-pub fn vcd(design: &Design, trace: &Trace) -> Vec<u8> {
-    let (interface, contract) = (design.interface, Contract::of(design));
-    let names = |port: Port| [port.name().into(), format!("expected_{}", port.name())];
-    let signals =
-        interface.outputs().flat_map(|port| names(port).map(|name| (name, interface.width(port))));
-    let mut waves = Waves::new(&design.spec, signals);
-    for ((&token, sample), expected) in
-        zip(zip(&trace.tokens, &trace.samples), contract.expected(trace))
-    {
-        let required = |port| interface.required(port, &expected?);
-        waves.clock(
-            token,
-            interface.outputs().flat_map(|port| [sample[port as usize], required(port)]),
-        );
-    }
-    waves.finish()
 }

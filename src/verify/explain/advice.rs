@@ -1,40 +1,31 @@
 //! The flags under which a failing module would do better, as far as some of its runs show.
 
-use super::{Contract, Trace};
-use crate::design::{LONGEST_LATENCY, Latency, Moves};
+use super::{Trace, breaches};
+use crate::design::{Contract, LONGEST_LATENCY, Latency, Moves};
 use crate::interface::Port;
 use crate::nim::Rules;
 use crate::spec::PowerUp;
-use std::fmt;
-use std::iter::zip;
 
+#[derive(derive_more::Display)]
+#[display("try {flags}: {effect}")]
 pub struct Advice {
     pub flags: String,
-    /// Whether they mend every port, and not only the one that failed.
-    pub is_enough: bool,
+    effect: &'static str,
 }
 
 impl Trace {
     fn before_breach(&self, contract: &Contract) -> Self {
-        let clocks = contract.breaches(&self.tokens).next().unwrap_or(self.tokens.len());
-        Self {
-            tokens: self.tokens[..clocks].into(),
-            samples: self.samples[..clocks].into(),
-            ..*self
-        }
+        let mut trace = self.clone();
+        breaches(&contract.spec, &self.tokens).for_each(|(clock, _)| trace.samples.truncate(clock));
+        trace
     }
 
     fn meets(&self, contract: &Contract, ports: &[Port]) -> bool {
-        let unready = self.is_scrambled.then(|| {
-            let spec = contract.spec.clone().with_power_up(PowerUp::Reset);
-            Contract::on_protocol(spec, contract.latency, contract.moves)
-        });
-        let expected = unready.as_ref().unwrap_or(contract).expected(self);
-        zip(expected, &self.samples).all(|(expected, sample)| {
-            let read = |port: Port| sample[port as usize];
-            expected
-                .is_none_or(|it| contract.interface.first_difference(ports, &it, read).is_none())
-        })
+        let mut contract = contract.clone();
+        if self.is_scrambled {
+            contract.spec = contract.spec.with_power_up(PowerUp::Reset);
+        }
+        contract.mismatch(self, ports).is_none()
     }
 }
 
@@ -58,7 +49,7 @@ fn alternatives(given: &Contract) -> Vec<(Vec<String>, Contract)> {
             let Ok(spec) = spec.with_rules(chosen) else { continue };
             let moves = if any { Moves::Any } else { given.moves };
             let flags = Vec::from_iter(flags.into_iter().flatten());
-            found.push((flags, Contract::on_protocol(spec, other_latency, moves)));
+            found.push((flags, Contract::new(spec, Some(other_latency), moves)));
         }
     }
     found.sort_by_key(|(flags, other)| (flags.len(), other.latency != latency));
@@ -70,27 +61,17 @@ impl Advice {
     /// and some of which pause after each separator for as long as any latency.
     pub fn seek(contract: &Contract, traces: &[Trace], port: Port) -> Option<Self> {
         let alternatives = alternatives(contract);
-        let mending = |traces: &[Trace], ports: &[Port], is_enough| {
+        let mending = |traces: &[Trace], ports: &[Port], effect| {
             let mends = |contract| traces.iter().all(|trace| trace.meets(contract, ports));
             let (flags, _) = alternatives.iter().find(|(_, contract)| mends(contract))?;
-            (!flags.is_empty()).then(|| Self { flags: flags.join(" "), is_enough })
+            (!flags.is_empty()).then(|| Self { flags: flags.join(" "), effect })
         };
         // Flags that mend only one of a move's two ports do so by chance, and are not suggested.
         let so_far = || (port < Port::MoveHeap).then(|| &Port::ALL[..=port as usize]);
         let on_protocol =
             || Vec::from_iter(traces.iter().map(|trace| trace.before_breach(contract)));
-        mending(traces, &Port::ALL, true).or_else(|| mending(&on_protocol(), so_far()?, false))
-    }
-}
-
-impl fmt::Display for Advice {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(&match self.is_enough {
-            true => format!("try {}: with that it passes in simulation", self.flags),
-            false => format!(
-                "try {}: that mends this fault in simulation, and leaves another",
-                self.flags
-            ),
-        })
+        let in_part = "that mends this fault in simulation, and leaves another";
+        mending(traces, &Port::ALL, "with that it passes in simulation")
+            .or_else(|| mending(&on_protocol(), so_far()?, in_part))
     }
 }

@@ -1,9 +1,15 @@
 //! What a counterexample needs, beyond its last position. Each cause is taken out in turn, and is
 //! named only if the fault goes with it.
 
-use super::Contract;
-use crate::design::Latency;
+use super::breaches;
+use crate::design::{Contract, Latency};
 use crate::nim::{Kind, Token};
+use itertools::Itertools;
+
+const STRAY_TOKEN: &str =
+    "a row or separator too many must not spoil the answer that is on its way: ignore it";
+const LATE_RESET: &str = "a reset must not cancel the answer to an earlier separator, as an \
+                          asynchronous reset of the output registers does";
 
 /// `tokens`, with `change` applied to each token and the number of its clock.
 fn changed(tokens: &[Token], change: impl Fn(usize, Token) -> Token) -> Vec<Token> {
@@ -17,42 +23,28 @@ pub fn causes(
     fails: impl Fn(&[Token]) -> bool,
 ) -> Vec<String> {
     let is_needed = |without: &[Token]| without != tokens && !fails(without);
-    let (spec, mut lines) = (&contract.spec, Vec::new());
+    let spec = &contract.spec;
     // The separator that the last clock answers, and what came while the answer was on its way.
     let asked = contract.separator_of(tokens).filter(|&clock| tokens[clock].kind == Kind::Sep);
     let idle_from =
         |start: usize| changed(tokens, |clock, it| if clock < start { it } else { Token::IDLE });
     let meanwhile = asked.map_or(tokens.len(), |clock| clock + 1);
-    let stray = contract.breaches(tokens).find(|&clock| clock >= meanwhile);
+    let stray = breaches(spec, tokens).map(|(clock, _)| clock).find(|&clock| clock >= meanwhile);
     let reset = (meanwhile..tokens.len()).find(|&clock| tokens[clock].resets());
-    if stray.is_some_and(|clock| is_needed(&idle_from(clock))) {
-        lines.push(
-            "a row or separator too many must not spoil the answer that is on its way: ignore it"
-                .into(),
-        );
-    } else if reset.is_some_and(|clock| is_needed(&idle_from(clock))) {
-        lines.push(
-            "a reset must not cancel the answer to an earlier separator, as an asynchronous reset \
-             of the output registers does"
-                .into(),
-        );
-    }
+    let spoilers = [(stray, STRAY_TOKEN), (reset, LATE_RESET)];
+    let spoiler = spoilers.iter().find(|(at, _)| at.is_some_and(|at| is_needed(&idle_from(at))));
+    let mut lines = Vec::from_iter(spoiler.map(|&(_, rule)| rule.into()));
 
     let plain_reset =
         |kind| changed(tokens, move |_, it| if it.kind == kind { Token::RESET } else { it });
+    let without_junk = |_, token: Token| match token.kind {
+        Kind::Row | Kind::ResetWithRow => token,
+        kind => Token::new(kind, 0),
+    };
     let mut suspects = vec![
         ("a reset that comes with a row", plain_reset(Kind::ResetWithRow)),
         ("a reset that comes with a separator", plain_reset(Kind::ResetWithSep)),
-        (
-            "tok_data without tok_row",
-            changed(tokens, |_, it| {
-                if matches!(it.kind, Kind::Row | Kind::ResetWithRow) {
-                    it
-                } else {
-                    Token::new(it.kind, 0)
-                }
-            }),
-        ),
+        ("tok_data without tok_row", changed(tokens, without_junk)),
     ];
     if let Some(asked) = asked {
         let (history, rest) = tokens.split_at(asked);
@@ -61,25 +53,21 @@ pub fn causes(
         if contract.latency != Latency::Any {
             suspects.insert(0, ("an idle clock", busy.chain(rest).copied().collect()));
         }
-        let ends =
-            (0..asked).rev().filter(|&at| history[at].kind == Kind::Sep || history[at].resets());
-        let mut ends = ends
-            .enumerate()
-            .filter(|&(later, at)| later + 1 >= spec.passes() || history[at].resets());
-        if let Some((_, end)) = ends.next() {
-            let alone = spec.opening().into_iter().chain(tokens[end + 1..].iter().copied());
-            let cause = if history[end].resets() {
-                "the tokens up to the reset"
-            } else {
-                "an earlier position"
-            };
-            // A reset with a row or a separator has been named more exactly.
-            let is_plain = matches!(history[end].kind, Kind::Sep | Kind::Reset);
-            suspects.extend(is_plain.then(|| (cause, alone.collect())));
+        // The last position begins after a reset, or after the separator that ended the one before.
+        let separators = history.iter().positions(|token| token.kind == Kind::Sep);
+        let reset = history.iter().rposition(|token| token.resets());
+        if let Some(end) = separators.rev().nth(spec.passes() - 1).max(reset) {
+            let alone =
+                spec.opening().into_iter().chain(tokens[end + 1..].iter().copied()).collect();
+            match history[end].kind {
+                Kind::Sep => suspects.push(("an earlier position", alone)),
+                Kind::Reset => suspects.push(("the tokens up to the reset", alone)),
+                // A reset with a row or a separator has been named more exactly.
+                _ => {}
+            }
         }
     }
-    let needed =
-        Vec::from_iter(suspects.iter().filter(|(_, without)| is_needed(without)).map(|it| it.0));
-    lines.extend((!needed.is_empty()).then(|| format!("the fault needs {}", needed.join(" and "))));
+    let needed = suspects.iter().filter(|it| is_needed(&it.1)).map(|it| it.0).join(" and ");
+    lines.extend((!needed.is_empty()).then(|| format!("the fault needs {needed}")));
     lines
 }

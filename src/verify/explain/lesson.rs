@@ -1,11 +1,11 @@
 //! A wrong output in the terms of Nim: the position, the move, and why it will not do.
 
-use super::{Contract, Sample, Trace, move_in};
-use crate::check::Mismatch;
-use crate::design::{LONGEST_LATENCY, Latency};
+use super::{Sample, move_in};
+use crate::design::{Contract, LONGEST_LATENCY, Latency};
 use crate::interface::Port;
 use crate::nim::rules::{self, Flaw};
 use crate::nim::{Decision, Move, Output, Rules, Token, nim_sum};
+use crate::trace::state;
 
 /// More would bury the message.
 const MOST_HEAPS_SHOWN: usize = 32;
@@ -13,30 +13,13 @@ const MOST_HEAPS_SHOWN: usize = 32;
 pub fn listed(heaps: &[u64]) -> String {
     match heaps.len() {
         0 => "a pass without rows".into(),
-        1..=MOST_HEAPS_SHOWN => Vec::from_iter(heaps.iter().map(u64::to_string)).join(","),
+        1..=MOST_HEAPS_SHOWN => state::list(heaps),
         count => format!("a position of {count} heaps"),
     }
 }
 
-/// The port that differs.
-pub fn port_of(mismatch: &Mismatch) -> Option<Port> {
-    Port::named(&mismatch.difference.signal)
-}
-
-/// Why the last clock of `trace` is wrong, in a line or two.
+/// Why `port` is wrong in the clock of the last token, in a line or two.
 pub fn lesson(
-    contract: &Contract,
-    mismatch: &Mismatch,
-    trace: &Trace,
-    expected: &Output,
-) -> Vec<String> {
-    let (Some(port), Some(sample)) = (port_of(mismatch), trace.samples.last()) else {
-        return Vec::new();
-    };
-    wrong_output(contract, &trace.tokens, sample, expected, port)
-}
-
-fn wrong_output(
     contract: &Contract,
     tokens: &[Token],
     sample: &Sample,
@@ -98,12 +81,10 @@ fn strobe(contract: &Contract, port: Port) -> String {
 pub fn illegality(heaps: &[u64], made: Move) -> Option<String> {
     let (position, Move { heap, size }) = (listed(heaps), made);
     Some(match rules::flaw(heaps, Rules::Normal, made)? {
-        Flaw::NoSuchHeap => {
-            format!(
-                "from {position} it moves in heap {heap}, but the last is heap {}",
-                heaps.len() - 1
-            )
-        }
+        Flaw::NoSuchHeap => format!(
+            "from {position} it moves in heap {heap}, but the last is heap {}",
+            heaps.len() - 1
+        ),
         Flaw::NotSmaller => format!(
             "from {position} it sets heap {heap} from {} to {size}, but a move must take stones",
             heaps[heap]
@@ -151,17 +132,13 @@ mod tests {
 
     #[test]
     fn a_move_in_a_heap_that_the_pass_never_sent_is_not_explained() {
-        let contract = Contract::on_protocol(
-            Spec::new(Variant::Boardstore, 3, 2).unwrap(),
-            Latency::Fixed(0),
-            Moves::First,
-        );
+        let contract =
+            Contract::new(Spec::new(Variant::Boardstore, 3, 2).unwrap(), None, Moves::First);
         let expected =
             Output { decision: Some(Some(Move { heap: 1, size: 1 }).into()), ..Output::default() };
         let lines = |rows: &[u64]| {
             let tokens = Vec::from_iter(rows.iter().copied().map(Token::row).chain([Token::SEP]));
-            wrong_output(&contract, &tokens, &[Some(0); Port::ALL.len()], &expected, Port::MoveSize)
-                .len()
+            lesson(&contract, &tokens, &[Some(0); Port::ALL.len()], &expected, Port::MoveSize).len()
         };
         assert_eq!([lines(&[]), lines(&[1]), lines(&[1, 0]), lines(&[1, 4])], [0, 0, 0, 2]);
     }

@@ -2,17 +2,19 @@
 
 mod advice;
 mod causes;
+mod counterexample;
 mod lesson;
 mod waiting;
 
 pub use advice::Advice;
-pub use causes::causes;
-pub use lesson::{illegality, lesson, listed, port_of};
+pub use counterexample::Counterexample;
+pub use lesson::{illegality, listed};
 pub use waiting::with_pauses;
 
-use crate::design::{Design, Latency, Moves};
-use crate::interface::{Interface, Port};
-use crate::model::{Oracle, Protocol};
+use crate::check::Mismatch;
+use crate::design::{Contract, Latency, Moves};
+use crate::interface::Port;
+use crate::model::{Breach, Protocol};
 use crate::nim::{Decision, Kind, Move, Output, Token, rules};
 use crate::spec::Spec;
 use std::iter::zip;
@@ -30,34 +32,13 @@ pub struct Trace {
     pub is_scrambled: bool,
 }
 
-/// All that a module is held to.
-#[derive(Clone)]
-pub struct Contract {
-    pub spec: Spec,
-    pub interface: Interface,
-    pub latency: Latency,
-    pub moves: Moves,
-    /// For a sender that waits, it gives each answer at once.
-    pub oracle: Oracle,
+impl Trace {
+    pub fn last(&self) -> Sample {
+        self.samples.last().copied().unwrap_or_default()
+    }
 }
 
 impl Contract {
-    pub fn of(design: &Design) -> Self {
-        let contract = Self::on_protocol(design.spec.clone(), design.latency, design.moves);
-        // Only a generated core is held to the model off the protocol too.
-        if design.is_generated() {
-            Self { oracle: Oracle::new(&design.spec), ..contract }
-        } else {
-            contract
-        }
-    }
-
-    /// With nothing promised between a breach of the protocol and the next reset.
-    pub fn on_protocol(spec: Spec, latency: Latency, moves: Moves) -> Self {
-        let oracle = Oracle::on_protocol(&spec, latency.fixed().unwrap_or(0));
-        Self { interface: spec.interface(), spec, latency, moves, oracle }
-    }
-
     /// The clock whose token the last clock of `tokens` answers.
     fn separator_of(&self, tokens: &[Token]) -> Option<usize> {
         match self.latency {
@@ -75,20 +56,10 @@ impl Contract {
         heaps
     }
 
-    /// The clocks whose tokens leave the protocol.
-    fn breaches(&self, tokens: &[Token]) -> impl Iterator<Item = usize> {
-        let mut protocol = Protocol::new(&self.spec);
-        (0..tokens.len()).filter(move |&clock| {
-            let was_kept = protocol.breach().is_none();
-            protocol.step(tokens[clock]);
-            was_kept && protocol.breach().is_some()
-        })
-    }
-
     /// What the outputs must say on each clock, or `None` where anything will do. Where several
     /// moves are right and the module made one of them, that is the one.
     pub fn expected<'a>(&'a self, trace: &'a Trace) -> impl Iterator<Item = Option<Output>> + 'a {
-        let (mut oracle, mut waiting) = (self.oracle.clone(), Waiting::default());
+        let (mut oracle, mut waiting) = (self.oracle(), Waiting::default());
         zip(&trace.tokens, &trace.samples).enumerate().map(move |(clock, (&token, sample))| {
             let mut expected = match (oracle.step(token), self.latency) {
                 (at_once, Latency::Any) => waiting.step(token, at_once, sample)?,
@@ -104,6 +75,25 @@ impl Contract {
             Some(expected)
         })
     }
+
+    /// The first clock of `trace` on which one of `ports` is wrong.
+    pub fn mismatch(&self, trace: &Trace, ports: &[Port]) -> Option<Mismatch> {
+        zip(&trace.samples, self.expected(trace)).enumerate().find_map(|(clock, (sample, due))| {
+            let read = |port: Port| sample[port as usize];
+            let difference = self.interface.first_difference(ports, &due?, read)?;
+            Some(Mismatch::new(&trace.tokens[..=clock], difference))
+        })
+    }
+}
+
+/// The clocks whose tokens leave the protocol, each with the way in which it does.
+pub fn breaches(spec: &Spec, tokens: &[Token]) -> impl Iterator<Item = (usize, Breach)> {
+    let mut protocol = Protocol::new(spec);
+    tokens.iter().enumerate().filter_map(move |(clock, &token)| {
+        let was_kept = protocol.breach().is_none();
+        protocol.step(token);
+        Some((clock, protocol.breach().filter(|_| was_kept)?))
+    })
 }
 
 /// The move on the ports, unless a bit of it is unknown.

@@ -4,7 +4,7 @@ use super::Sample;
 use crate::design::LONGEST_LATENCY;
 use crate::interface::Port;
 use crate::nim::{Kind, Output, Token};
-use std::iter::repeat_n;
+use std::iter::{once, repeat_n};
 
 #[derive(Default)]
 pub struct Waiting {
@@ -54,9 +54,6 @@ pub fn with_pauses(
     tokens: impl Iterator<Item = Token>,
     clocks: usize,
 ) -> impl Iterator<Item = Token> {
-    tokens.flat_map(move |token| {
-        [token]
-            .into_iter()
-            .chain(repeat_n(Token::IDLE, if token.kind == Kind::Sep { clocks } else { 0 }))
-    })
+    let pause = move |kind| repeat_n(Token::IDLE, if kind == Kind::Sep { clocks } else { 0 });
+    tokens.flat_map(move |token| once(token).chain(pause(token.kind)))
 }

@@ -37,7 +37,7 @@ pub fn files(spec: &Spec) -> Vec<(String, String)> {
         "ports": Vec::from_iter(Port::ALL.into_iter().filter(|port| !port.is_input()).map(port)),
         "parameters": source.parameters,
         "properties": asserted.map(Property::name).collect::<Vec<_>>(),
-        "covers": covers.map(Cover::name).collect::<Vec<_>>(),
+        "covers": Vec::from_iter(covers.map(|cover| cover.to_string())),
         "bmc_depth": first_outputs + second_decision,
         "recover_depth": first_outputs + 1,
         "cover_depth": first_outputs + second_sum + 2,

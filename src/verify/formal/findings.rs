@@ -2,7 +2,7 @@
 
 use super::kernel::claim::{Cover, Goal, Property};
 use super::kernel::{Method, Module};
-use super::replay::{Refutation, cover, trials};
+use super::replay::{counterexample, cover, trials};
 use super::search::Search;
 use super::second_opinion::SecondOpinion;
 use crate::design::{Design, Latency, Moves};
@@ -11,7 +11,7 @@ use crate::interface::Port;
 use crate::nim::Token;
 use crate::spec::Spec;
 use crate::tools::simulator::Simulator;
-use crate::verify::explain::{self, Advice, Contract};
+use crate::verify::explain::{Advice, Counterexample};
 use crate::verify::report::{self, Finding, Part, Reach, Report, Verdict};
 use serde_json::json;
 use std::collections::BTreeMap;
@@ -22,7 +22,7 @@ pub struct Findings<'a> {
     search: Search<'a>,
     design: &'a Design,
     covers: BTreeMap<Cover, Reach>,
-    refutations: BTreeMap<Property, Refutation>,
+    refutations: BTreeMap<Property, Counterexample>,
 }
 
 /// Every property that was asked for, before anything is known of it.
@@ -53,8 +53,14 @@ impl<'a> Findings<'a> {
         for (&goal, attempt) in &search.attempts {
             match (goal, &attempt.raised_by) {
                 (Goal::Break(property), Some(run)) if search.matters(goal) => {
-                    let found =
-                        Refutation::new(property, run.clone(), harness, core, design, deadline)?;
+                    let found = counterexample(
+                        property,
+                        run.clone(),
+                        harness,
+                        core,
+                        design.moves,
+                        deadline,
+                    )?;
                     refutations.extend(found.map(|refutation| (property, refutation)));
                 }
                 (Goal::Reach(cover), Some(run)) => match cover::is_confirmed(cover, run, harness) {
@@ -62,9 +68,8 @@ impl<'a> Findings<'a> {
                     // Only a wrong core may show a case that the stream does not have.
                     Some(false) if !search.is_wrong() => {
                         return Err(Error::Tool(format!(
-                            "the cover {} is reached where the model sees no such case, \
+                            "the cover {cover} is reached where the model sees no such case, \
                              which is a fault in nimhdl: {}",
-                            cover.name(),
                             Token::join(&run.tokens)
                         )));
                     }
@@ -131,7 +136,7 @@ impl<'a> Findings<'a> {
         deadline: Instant,
     ) -> Report {
         let cover =
-            |(cover, &result): (&Cover, _)| report::Cover { name: cover.name().into(), result };
+            |(cover, &result): (&Cover, _)| report::Cover { name: cover.to_string(), result };
         report.core = Part {
             name: Some(self.design.spec.name()),
             properties: self.search.asked.iter().map(|&it| self.finding(it)).collect(),
@@ -201,8 +206,8 @@ impl<'a> Findings<'a> {
                 report.blame = Some(property.name());
                 report.lines = vec![format!("{name} breaks the property `{}`", property.name())];
                 report.lines.extend(refutation.lines());
-                report.waves = Some((name, refutation.vcd.clone()));
-                wrong_port = explain::port_of(&refutation.mismatch);
+                report.waves = Some((name, refutation.vcd()));
+                wrong_port = Some(refutation.port);
             }
             (_, Verdict::Proved) => {
                 let all =
@@ -239,9 +244,7 @@ impl<'a> Findings<'a> {
             // The wrapper's refutation is in the report already.
             _ => {}
         }
-        let advice = wrong_port
-            .filter(|_| has_time && !self.design.is_generated())
-            .and_then(|port| self.advise(port));
+        let advice = wrong_port.filter(|_| has_time).and_then(|port| self.advise(port));
         report.lines.extend(advice.iter().map(ToString::to_string));
         report.advice = advice.map(|advice| advice.flags);
     }
@@ -249,6 +252,6 @@ impl<'a> Findings<'a> {
     fn advise(&self, port: Port) -> Option<Advice> {
         let mut traces = Vec::from_iter(self.refutations.values().map(|it| it.trace.clone()));
         traces.extend(trials(self.search.kernel.harness())?);
-        Advice::seek(&Contract::of(self.design), &traces, port)
+        Advice::seek(self.design, &traces, port)
     }
 }

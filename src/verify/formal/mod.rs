@@ -3,7 +3,6 @@
 //! The `kernel` alone can call a property proved. The `search` decides what to ask it, and
 //! `replay` holds every counterexample and cover against the Rust model.
 
-mod account;
 pub mod bundle;
 mod bus;
 mod findings;
@@ -21,6 +20,7 @@ pub use search::schedule::Until;
 use crate::design::{Design, Moves};
 use crate::error::Result;
 use crate::spec::Spec;
+use crate::support::progress;
 use crate::tools::{Program, Tool, Workspace};
 use crate::verify::report::Report;
 use findings::Findings;
@@ -32,7 +32,7 @@ use search::lemmas::{Miner, Vocabulary};
 use search::schedule::Schedule;
 use search::{Search, explore};
 use second_opinion::SecondOpinion;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -71,14 +71,9 @@ impl Prover {
     }
 
     /// Whatever is not decided by `deadline` is reported as undecided.
-    pub fn prove(
-        &mut self,
-        design: &Design,
-        deadline: Instant,
-        progress: &dyn Fn(&str),
-    ) -> Result<Report> {
+    pub fn prove(&mut self, design: &Design, deadline: Instant) -> Result<Report> {
         let (spec, workspace) = (&design.spec, &Workspace::temporary()?);
-        progress("reading the Verilog");
+        progress::step("reading the Verilog");
         let properties = properties::source(spec, design.latency);
         let (yosys, first) =
             (self.yosys.clone(), [properties.clone(), Hint::Stream.source(design)]);
@@ -91,15 +86,17 @@ impl Prover {
         let mut report = Report { warnings, ..Report::default() };
         thread::scope(|scope| {
             // Beside the search, which takes one core, and may take all the time.
-            let opinion =
-                (!design.is_generated()).then(|| scope.spawn(|| SecondOpinion::seek(design)));
+            let opinion = design
+                .handling
+                .needs_second_opinion
+                .then(|| scope.spawn(|| SecondOpinion::seek(design)));
             if let Some(bus) = spec.bus() {
-                progress("proving the wrapper");
+                progress::step("proving the wrapper");
                 bus::prove(design, bus, &yosys, &abc, &mut report)?;
             }
-            let schedule = Schedule { until: self.until, deadline, pace, latency: 0, progress };
+            let schedule = Schedule { until: self.until, deadline, pace, latency: 0 };
             let search = self.search(design, &core, harness, abc, schedule)?;
-            progress("checking the result in simulation");
+            progress::step("checking the result in simulation");
             let findings = Findings::confirm(search, &core, design, deadline)?;
             let opinion = opinion.map(|thread| thread.join().expect("no panic"));
             Ok(findings.report(report, opinion, deadline))
@@ -114,18 +111,15 @@ impl Prover {
         abc: Abc<'a>,
         schedule: Schedule,
     ) -> Result<Search<'a>> {
-        let Schedule { deadline, progress, .. } = schedule;
+        let deadline = schedule.deadline;
         // The cheapest refutation comes first, so that even a short time limit finds it.
-        let mut runs = match design.is_generated() {
-            true => BTreeMap::new(),
-            false => explore::first_look(&harness, deadline),
-        };
+        let mut runs = explore::first_look(&harness, deadline);
         let hints = Vec::from_iter(Hint::fitting(design, core.state_bits()));
         self.read(&Vec::from_iter(hints.iter().map(|hint| hint.source(design))))?;
         let attach =
             |hint: Hint| (hint, hint.attach(&self.modules[&hint.source(design)].0, &mut harness));
         let hints = hints.into_iter().map(attach).collect();
-        progress("simulating");
+        progress::step("simulating");
         let vocabulary = Vocabulary::new(core, &harness, hints);
         let explored = explore::explore(&harness, &vocabulary.probes(&harness), deadline);
         runs.extend(explored.runs);

@@ -4,15 +4,15 @@
 
 use super::Property;
 use crate::check::{Mismatch, Stream, shrink};
-use crate::design::{Design, Moves};
+use crate::design::{Contract, Design, Moves};
 use crate::error::{Error, Result};
 use crate::interface::Port;
 use crate::model::Protocol;
 use crate::nim::Token;
 use crate::nim::rules::{self, Flaw};
 use crate::tools::simulator::Simulator;
-use crate::verify::cosim::{Bench, bus};
-use crate::verify::explain::{Contract, Trace, move_in};
+use crate::verify::cosim::{Bench, RANDOM, bus};
+use crate::verify::explain::{Trace, move_in};
 use std::iter::zip;
 
 /// Tokens times bits of board, for each stream: some tenths of a second in Icarus.
@@ -25,19 +25,19 @@ pub enum SecondOpinion<'a> {
     /// Two runs from power-up, of which only the second leaves the protocol.
     OfCore { bench: Box<Bench<'a>>, runs: [Trace; 2] },
     /// A wrapper's testbench judges it, and says what is wrong.
-    OfWrapper { simulator: Simulator, fault: Option<String> },
+    OfWrapper { simulator: Simulator, fault: Option<Vec<String>> },
 }
 
 impl<'a> SecondOpinion<'a> {
     pub fn seek(design: &'a Design) -> Result<Self> {
         if let Some(bus) = design.spec.bus() {
             let (simulator, outcome) = in_either(|it| bus::explore(design, bus, it, BUS_STEPS, 1))?;
-            return Ok(Self::OfWrapper { simulator, fault: outcome.err().map(|it| it.cause) });
+            return Ok(Self::OfWrapper { simulator, fault: outcome.err().map(|it| it.lines) });
         }
         let (_, bench) = in_either(|simulator| Bench::build(design, simulator))?;
-        let kept = bench.simulate(&stream(design, false))?;
+        let kept = bench.simulate(&stream(design, false), RANDOM)?;
         // The module's own assertions may end a run that leaves the protocol.
-        let strayed = bench.simulate_until_stopped(&stream(design, true))?;
+        let strayed = bench.run(&stream(design, true), RANDOM)?.0;
         Ok(Self::OfCore { bench: bench.into(), runs: [kept, strayed] })
     }
 
@@ -46,28 +46,29 @@ impl<'a> SecondOpinion<'a> {
         let (bench, runs) = match self {
             Self::OfWrapper { simulator, fault: None } => return Ok(simulator),
             Self::OfWrapper { simulator, fault: Some(fault) } => {
-                return Err(disagreement(design, simulator, vec![fault], ""));
+                return Err(disagreement(design, simulator, fault, ""));
             }
             Self::OfCore { bench, runs } => (bench, runs),
         };
         let judge =
-            Judge { contract: Contract { moves: Moves::First, ..Contract::of(design) }, proved };
+            Judge { contract: Contract { moves: Moves::First, ..design.contract.clone() }, proved };
         // Only `recovery` speaks of a stream that has left the protocol.
         let runs = if proved.contains(&Property::Recovery) { &runs[..] } else { &runs[..1] };
         let simulator = bench.simulator();
         let Some(found) = runs.iter().find_map(|run| judge.mismatch(run)) else {
             return Ok(simulator);
         };
-        let found = shrink(found, |tokens| judge.mismatch(&bench.simulate(tokens).ok()?));
+        let found = shrink(found, |tokens| judge.mismatch(&bench.simulate(tokens, RANDOM).ok()?));
 
-        let port =
-            Port::named(&found.difference.signal).map_or("", |port| design.own_port(port).name);
+        let port = Port::named(&found.difference.signal).map(|port| design.own_port(port).name);
         let name = format!("{simulator:?}").to_lowercase();
-        let lines = vec![
-            format!("on clock {}, {}", found.clock(), found.difference),
-            format!("replay it with cosim --simulator {name} {}", found.tokens_flag()),
-        ];
-        Err(disagreement(design, simulator, lines, port))
+        let again = format!("replay it with cosim --simulator {name} {}", found.tokens_flag());
+        Err(disagreement(
+            design,
+            simulator,
+            vec![found.to_string(), again],
+            &port.unwrap_or_default(),
+        ))
     }
 }
 

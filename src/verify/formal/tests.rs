@@ -23,14 +23,14 @@ fn prove_tampered(design: &Design, source: Source, old: &str, new: &str) -> Resu
     let tampered = Source { text: source.text.replace(old, new).leak(), ..source.clone() };
     let module = yosys.read_source(&tampered).unwrap();
     prover.modules.insert(source, (module, Duration::ZERO));
-    prover.prove(design, tomorrow(), &|_| ())
+    prover.prove(design, tomorrow())
 }
 
 #[test]
 #[ignore = "needs Yosys"]
 fn properties_that_check_nothing_are_vacuous() {
     let spec = Spec::new(Variant::Boardstore, 2, 2).unwrap();
-    let design = Design::generated(&Core::new(&spec).check().unwrap());
+    let design = Design::generated(&spec).unwrap();
     let source = properties::source(&spec, design.latency);
     let report =
         prove_tampered(&design, source, "sep_allowed = rows == N", "sep_allowed = rows == N + 1")
@@ -49,7 +49,7 @@ fn properties_that_check_nothing_are_vacuous() {
 #[ignore = "needs Yosys"]
 fn a_cover_that_shows_another_case_is_caught_by_the_model() {
     let spec = Spec::new(Variant::Replay, 2, 2).unwrap();
-    let design = Design::generated(&Core::new(&spec).check().unwrap());
+    let design = Design::generated(&spec).unwrap();
     for (cover, right, wrong) in [
         ("sum", "sums && sum != 0", "sums && sum == 0"),
         ("diff", "diff_known && diff != 0", "!diff_known"),

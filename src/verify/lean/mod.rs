@@ -10,6 +10,7 @@ mod tests;
 pub use package::{Package, THEOREM, admit};
 
 use crate::error::{Error, Result};
+use crate::support::progress;
 use crate::tools::{Job, Program, Tool, Workspace};
 use serde::{Deserialize, Serialize};
 use std::ffi::OsStr;
@@ -56,7 +57,7 @@ pub struct Lean {
 }
 
 impl Lean {
-    pub fn find(progress: &dyn Fn(&str)) -> Result<Self> {
+    pub fn find() -> Result<Self> {
         let lean = Tool::LEAN.locate()?;
         let beside = |lean: &Path| which::which(lean.with_file_name("lake")).ok();
         let path = beside(&lean.path).or_else(|| beside(&lean.path.canonicalize().ok()?));
@@ -65,7 +66,7 @@ impl Lean {
             Error::Tool(format!("there is no `lake` beside {path}: {install}"))
         };
         let lake = Program { tool: Tool::LEAN, path: path.ok_or_else(missing)? };
-        progress("building the Lean library, which takes minutes the first time");
+        progress::step("building the Lean library, which takes minutes the first time");
         let library = library::built(&lake, &Self::workspace()?)?;
         Ok(Self { lake, library })
     }
@@ -85,6 +86,7 @@ impl Lean {
     }
 
     pub fn check(&self, package: &Package) -> Result<Answer> {
+        progress::step("proving it in Lean");
         let workspace = Self::workspace()?;
         package.files().try_for_each(|(name, text)| workspace.write(name, text))?;
         let ending = self.job(&workspace, THEOREM).making(&[VERDICT]).finish()?;

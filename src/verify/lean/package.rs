@@ -2,11 +2,12 @@
 
 use super::library;
 use crate::core::Core;
-use crate::design::{Design, Parameter};
+use crate::design::{Design, Latency, Moves, Parameter, Request};
 use crate::error::{Error, Result};
 use crate::spec::Spec;
 use crate::support::{files, template};
 use crate::verilog::{is_text_of, local_name};
+use itertools::Itertools;
 use serde_json::json;
 use std::path::{Path, PathBuf};
 use std::ptr;
@@ -34,8 +35,19 @@ pub(super) fn is_proved_at_every_size(spec: &Spec) -> bool {
     !spec.style().is_network() && ptr::eq(spec.circuit(), usual.circuit_under(spec.rules()))
 }
 
-/// Refuses a size that Lean would not finish, whatever the design's text turns out to be.
-pub fn admit(spec: &Spec) -> Result<()> {
+/// Refuses the flags that only Yosys and the simulators can follow, and a size that Lean would not
+/// finish, whatever the design's text turns out to be.
+pub fn admit(spec: &Spec, request: &Request) -> Result<()> {
+    let flags = [
+        ("--port", !request.ports.is_empty()),
+        ("-I", !request.folders.is_empty()),
+        ("-D", !request.macros.is_empty()),
+        ("--latency any", request.latency == Some(Latency::Any)),
+        ("--move any", request.moves == Moves::Any),
+    ];
+    if let Some((flag, _)) = flags.iter().find(|(_, is_given)| *is_given) {
+        return Err(Error::Input(format!("--lean does not take {flag}: leave out one of them")));
+    }
     if is_proved_at_every_size(spec) { Ok(()) } else { admit_one_size(spec) }
 }
 
@@ -62,24 +74,20 @@ fn setting(Parameter { name, value }: &Parameter) -> Result<String> {
 }
 
 impl Package {
-    /// `is_generated` says that the text is known to be what `gen` writes.
-    pub fn of(design: &Design, is_generated: bool) -> Result<Self> {
+    pub fn of(design: &Design) -> Result<Self> {
         let (spec, name) = (&design.spec, design.spec.name());
         let [(_, verilog)] = &design.sources[..] else {
             return Err(Error::Input("--lean reads one module in one file: give one --rtl".into()));
         };
         // Lean takes the first setting of a parameter, where a Verilog tool may take another.
-        for (at, Parameter { name, .. }) in design.parameters.iter().enumerate() {
-            if design.parameters[..at].iter().any(|earlier| earlier.name == *name) {
-                return Err(Error::Input(format!("--param sets {name} twice: keep one")));
-            }
+        if let Some(name) = design.parameters.iter().map(|it| &it.name).duplicates().next() {
+            return Err(Error::Input(format!("--param sets {name} twice: keep one")));
         }
         let settings: Vec<_> = design.parameters.iter().map(setting).collect::<Result<_>>()?;
-        let is_unchanged = || {
-            let is_used_as_is = settings.is_empty() && design.interface == spec.interface();
-            is_used_as_is && is_text_of(&Core::new(spec), verilog)
-        };
-        let is_for_every_size = is_proved_at_every_size(spec) && (is_generated || is_unchanged());
+        let is_from_gen =
+            || design.handling.flags.is_some() || is_text_of(&Core::new(spec), verilog);
+        let is_for_every_size =
+            is_proved_at_every_size(spec) && settings.is_empty() && is_from_gen();
         if !is_for_every_size {
             admit_one_size(spec)?;
         }

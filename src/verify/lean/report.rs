@@ -2,12 +2,9 @@
 
 use super::{Answer, Package, Refutation, THEOREM};
 use crate::support::files;
-use crate::verify::report::{Report, Verdict};
+use crate::verify::report::{Report, Verdict, abridged};
 use serde_json::json;
 use std::path::Path;
-
-/// The most register bits that the text of a counterexample names. The JSON has them all.
-const MOST_BITS_SHOWN: usize = 40;
 
 impl Answer {
     /// About `package`, which is kept in `folder` if one is given.
@@ -49,7 +46,7 @@ fn sizes(Package { spec, is_for_every_size, .. }: &Package) -> String {
 
 fn account(
     name: &str,
-    Refutation { stream, clock, expected, actual, mut high }: Refutation,
+    Refutation { stream, clock, expected, actual, high }: Refutation,
 ) -> Vec<String> {
     let mut lines = vec![
         format!("{name} is wrong"),
@@ -57,15 +54,12 @@ fn account(
         format!("expected: {expected}"),
         format!("actual:   {actual}"),
     ];
-    if high.len() > MOST_BITS_SHOWN {
-        high.splice(MOST_BITS_SHOWN.., ["and more, which --json lists".into()]);
-    }
     lines.push(match &high[..] {
         [] => format!("replay it with sim or cosim --tokens \"{stream}\""),
         _ => format!(
             "after --tokens \"{stream}\"\n  a simulation may not show it: just these register \
              bits begin as 1\n    {}",
-            high.join(", ")
+            abridged(high.into_iter())
         ),
     });
     lines

@@ -63,7 +63,7 @@ mod with_lean {
 
     fn run(workspace: &Workspace, script: &str) {
         workspace.write("Script.lean", script).unwrap();
-        let lean = Lean::find(&|_| ()).unwrap();
+        let lean = Lean::find().unwrap();
         if let Err(failure) = lean.job(workspace, "Script.lean").finish().unwrap() {
             panic!("{}", failure.said);
         }

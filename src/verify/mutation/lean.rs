@@ -38,17 +38,17 @@ impl LeanTrial {
 
 /// Up to `count` different faults in one core.
 pub fn lean_trials(spec: &Spec, count: usize, seed: u64) -> Result<Vec<LeanTrial>> {
-    let (mut prover, lean) = (Prover::find(Until::FirstRefutation)?, Lean::find(&|_| ())?);
+    let (mut prover, lean) = (Prover::find(Until::FirstRefutation)?, Lean::find()?);
     let trial = |(fault, mutant): (Fault, Core)| {
         let failed = |cause: &str| Error::Failed(format!("{}, {fault}: {cause}", spec.name()));
         let design = Design::printed(spec, verilog::of_gates(&mutant));
-        let found = prover.prove(&design, Instant::now() + TIME_PER_PROOF, &|_| ())?;
+        let found = prover.prove(&design, Instant::now() + TIME_PER_PROOF)?;
         let is_refuted = match found.result {
             Verdict::Proved => Some(false),
             Verdict::Refuted => Some(true),
             _ => None,
         };
-        let lean = match lean.check(&Package::of(&design, false)?)? {
+        let lean = match lean.check(&Package::of(&design)?)? {
             Answer::Proved { .. } => LeanSays::Proved,
             Answer::Refuted { refutation } if !refutation.high.is_empty() => {
                 LeanSays::RefutedFromOtherContents

@@ -82,7 +82,7 @@ pub fn trials(spec: &Spec, count: usize, seed: u64) -> Result<Vec<Trial>> {
 
 fn judge(mutant: &Core, gen_check: bool, prover: &mut Prover) -> Result<Fate> {
     let design = Design::printed(mutant.spec(), verilog::of_gates(mutant));
-    Ok(match prover.prove(&design, Instant::now() + TIME_PER_PROOF, &|_| ())?.result {
+    Ok(match prover.prove(&design, Instant::now() + TIME_PER_PROOF)?.result {
         Verdict::Proved => second_opinion(mutant).map(|()| Fate::Harmless)?,
         Verdict::Refuted => {
             // Verilator's stream begins with Icarus's, so it need only run where that one misses.

@@ -129,7 +129,7 @@ fn certified_boardstore_8_16_plays_on_the_icebreaker() {
 #[ignore = "needs the iCE40 tools and Verilator"]
 fn witness_plays_on_an_icesugar_at_a_quarter_of_100_mhz() {
     let shell = shell_at(100.0, "icesugar", &spec(Variant::Witness, 3, 3));
-    assert_eq!(shell.board().game_clock().mhz(), 25.0);
+    assert_eq!(shell.board.game_clock().mhz(), 25.0);
     let mut user = User::of_build(&shell);
     assert!(user.is_lit(Role::Alive));
     for (start, last, winner) in

@@ -6,7 +6,6 @@ mod own_core;
 mod serial;
 
 use super::*;
-use crate::core::Core;
 use crate::design::Design;
 use crate::fpga::board::{Active, Oscillator, Role};
 use crate::fpga::build::{Built, build};
@@ -37,7 +36,7 @@ fn shell_at(mhz: f64, board: &str, spec: &Spec) -> Shell {
 }
 
 fn core_of(shell: &Shell) -> Design {
-    Design::generated(&Core::new(shell.spec()).check().unwrap())
+    Design::generated(&shell.spec).unwrap()
 }
 
 /// The shell's sources, before their first clock.
@@ -59,8 +58,8 @@ fn unpowered(shell: &Shell, core: &Design, edit: impl Fn(String) -> String) -> V
         log.matches("%Warning-PROCASSINIT").count(),
         "{log}"
     );
-    let chip = Chip::start(shell.board(), &verilator, &workspace, names).unwrap();
-    VirtualBoard::on(shell.board(), chip)
+    let chip = Chip::start(&shell.board, &verilator, &workspace, names).unwrap();
+    VirtualBoard::on(&shell.board, chip)
 }
 
 impl User {
@@ -74,19 +73,19 @@ impl User {
     }
 
     fn of_build(shell: &Shell) -> Self {
-        let (folder, board) = (tempfile::tempdir().unwrap(), shell.board());
-        let (_, built) = build(shell, &core_of(shell), folder.path(), &|_| ()).unwrap();
+        let (folder, board) = (tempfile::tempdir().unwrap(), &shell.board);
+        let (_, built) = build(shell, &core_of(shell), folder.path()).unwrap();
         let Built::Bitstream(usage) = built else { panic!("no bitstream") };
         assert!(usage.fmax_mhz.unwrap() >= board.game_clock().mhz());
         assert!(usage.logic_cells >= usage.luts && usage.luts > usage.flip_flops);
         assert!(usage.flip_flops > 100 && usage.ram_blocks >= 4);
         assert_eq!(usage.logic_cells_available, board.device.part.logic_cells);
-        Self::greeted(shell, VirtualBoard::load(board, folder.path(), &|_| ()).unwrap())
+        Self::greeted(shell, VirtualBoard::load(board, folder.path()).unwrap())
     }
 
     fn greeted(shell: &Shell, emulated: VirtualBoard) -> Self {
-        let (board, rules) = (shell.board().clone(), shell.spec().rules());
-        let game = Game::new(shell.spec(), Some(shell.position())).unwrap();
+        let (board, rules) = (shell.board.clone(), shell.spec.rules());
+        let game = Game::new(&shell.spec, Some(&shell.position)).unwrap();
         let mut user = Self { board, emulated, rules, game };
         assert_eq!(user.read(), format!("\n{}\n> ", user.expect("")));
         user

@@ -34,7 +34,7 @@ fn a_core_that_breaks_the_rules_forfeits_and_the_next_game_is_played() {
     let file = folder.path().join("unruly.v");
     std::fs::write(&file, UNRULY).unwrap();
     let spec = Spec::new(Variant::Boardstore, 3, 3).unwrap();
-    let core = Design::own(&spec, Request { files: vec![file], ..Request::default() }).unwrap();
+    let core = Design::read(&spec, &Request { rtl: vec![file], ..Request::default() }).unwrap();
     let mut user = User::of_sources_around(&shell_at(3.0, "icestick", &core.spec), &core, |it| it);
     let mut answer = |line: &str| user.types(format!("{line}\r"))[line.len()..].to_owned();
 

@@ -2,10 +2,8 @@
 
 mod traffic;
 
-pub use traffic::Reached;
-
-use super::{RANDOM, Simulator};
-use crate::design::{Design, Testbench};
+use super::{Comparison, Failure, RANDOM, Simulator};
+use crate::design::Design;
 use crate::error::{Error, Result};
 use crate::interface::{Bus, Span, registers};
 use crate::spec::Spec;
@@ -14,22 +12,12 @@ use crate::tools::Workspace;
 use crate::tools::simulator::Simulation;
 use crate::verilog::wrapper;
 use serde_json::json;
-use traffic::Traffic;
+use traffic::{Reached, Traffic};
 
 const STEPS_IN_A_BUNDLE: u64 = 2000;
 /// The most steps in one run of the simulator. This bounds the memory that a long check takes.
 const STEPS_PER_RUN: u64 = 1 << 18;
 const LOG: &str = "simulation.log";
-
-pub struct Passed {
-    pub steps: u64,
-    pub reached: Reached,
-}
-
-pub struct Failed {
-    pub cause: String,
-    pub vcd: String,
-}
 
 /// The testbench and its steps, each as its name and its text.
 pub fn bundle_files(spec: &Spec, bus: Bus) -> [(String, String); 2] {
@@ -53,32 +41,37 @@ fn testbench(spec: &Spec, bus: Bus, module: &str) -> String {
 }
 
 /// Plays at least `steps` steps of seeded traffic, in runs that each start from power-up.
+/// Returns the number of steps too.
 pub fn explore(
     design: &Design,
     bus: Bus,
     simulator: Simulator,
     steps: u64,
     seed: u64,
-) -> Result<std::result::Result<Passed, Failed>> {
+) -> Result<Comparison<(u64, Reached)>> {
     let (workspace, top) = (&Workspace::temporary()?, &format!("{}_tb", design.spec.top_name()));
     let awake = "  reg awake;\n  initial #1 awake = 1'b1;\nendmodule";
     let text = testbench(&design.spec, bus, &design.module()).replace("endmodule", awake);
     workspace.write("sim-bench.v", text)?;
-    let build = |files, verilator_options| {
-        design.compile(simulator, workspace, Testbench { top, files, verilator_options })
+    let (plain, with_waves) = match simulator {
+        Simulator::Icarus => ("sim-bench.v", "-DWAVES sim-bench.v"),
+        Simulator::Verilator => {
+            ("--main --timing sim-bench.v", "--main --timing --trace -DWAVES sim-bench.v")
+        }
     };
-    let simulation = build(&["sim-bench.v"], "--main --timing")?;
+    let simulation = design.compile(simulator, workspace, top, plain)?;
     let mut traffic = Traffic::new(&design.spec, bus, seed);
     while traffic.length < steps {
         let run = traffic.run(STEPS_PER_RUN.min(steps - traffic.length));
         workspace.write(&format!("{top}.txt"), run)?;
         if let Some(cause) = fault(&simulation, workspace)? {
             // Only a failure is worth the time that waves take.
-            fault(&build(&["-DWAVES", "sim-bench.v"], "--main --timing --trace")?, workspace)?;
-            return Ok(Err(Failed { cause, vcd: workspace.read("waves.vcd")? }));
+            fault(&design.compile(simulator, workspace, top, with_waves)?, workspace)?;
+            let vcd = workspace.read("waves.vcd")?.into();
+            return Ok(Err(Failure { facts: json!({"error": cause}), lines: vec![cause], vcd }));
         }
     }
-    Ok(Ok(Passed { steps: traffic.length, reached: traffic.reached }))
+    Ok(Ok((traffic.length, traffic.reached)))
 }
 
 /// Runs the testbench, and returns what the wrapper did wrong, if anything.

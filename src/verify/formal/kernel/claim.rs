@@ -4,10 +4,13 @@ use crate::design::Latency;
 use crate::interface::Port;
 use crate::nim::Rules;
 use crate::spec::Spec;
-use std::fmt;
+use strum::{Display, IntoStaticStr};
 
 /// Something that must hold on every clock of every stream.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, clap::ValueEnum)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, IntoStaticStr, clap::ValueEnum,
+)]
+#[strum(serialize_all = "snake_case")]
 pub enum Property {
     Strobes,
     Sum,
@@ -20,7 +23,8 @@ pub enum Property {
 }
 
 /// A case that some stream must reach.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
+#[strum(serialize_all = "snake_case")]
 pub enum Cover {
     Sum,
     Diff,
@@ -31,9 +35,10 @@ pub enum Cover {
 }
 
 /// A signal that the search tries to raise: a property's failure, or a cover's case.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, derive_more::Display)]
 pub enum Goal {
     Break(Property),
+    #[display("saw_{_0}")]
     Reach(Cover),
 }
 
@@ -48,16 +53,7 @@ impl Property {
     }
 
     pub fn name(self) -> &'static str {
-        match self {
-            Self::Strobes => "strobes",
-            Self::Sum => "sum",
-            Self::Diff => "diff",
-            Self::Found => "found",
-            Self::Move => "move",
-            Self::Legal => "legal",
-            Self::Wins => "wins",
-            Self::Recovery => "recovery",
-        }
+        self.into()
     }
 
     pub fn statement(self, rules: Rules, latency: Latency) -> &'static str {
@@ -129,17 +125,6 @@ impl Cover {
         ];
         cases.into_iter().filter_map(|(cover, exists)| exists.then_some(cover))
     }
-
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Sum => "sum",
-            Self::Diff => "diff",
-            Self::WinningMove => "winning_move",
-            Self::FallbackMove => "fallback_move",
-            Self::EmptyBoard => "empty_board",
-            Self::Recovery => "recovery",
-        }
-    }
 }
 
 impl Goal {
@@ -152,14 +137,5 @@ impl Goal {
 
     pub fn all(spec: &Spec) -> impl Iterator<Item = Self> {
         Property::all(spec).map(Self::Break).chain(Cover::all(spec).map(Self::Reach))
-    }
-}
-
-impl fmt::Display for Goal {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Break(property) => f.write_str(property.name()),
-            Self::Reach(cover) => write!(f, "saw_{}", cover.name()),
-        }
     }
 }

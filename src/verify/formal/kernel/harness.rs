@@ -3,9 +3,9 @@
 use super::aig::{Aig, Lit};
 use super::claim::{Goal, Property};
 use super::module::{Buses, Instance, Module};
-use crate::design::{Design, Latency};
+use crate::design::{Contract, Design, Latency, Moves};
 use crate::error::{Error, Result};
-use crate::interface::{Interface, Port};
+use crate::interface::Port;
 use crate::spec::Spec;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -24,7 +24,6 @@ pub struct Choices {
 
 pub struct Harness {
     pub spec: Spec,
-    pub interface: Interface,
     pub latency: Latency,
     pub aig: Aig,
     /// The core's ports and the wires of `nim_properties`.
@@ -39,7 +38,8 @@ impl Harness {
         // A wrapper's own ports have been checked, but not those of the core inside it.
         let lacks = |&port: &Port| {
             let side = if port.is_input() { &core.inputs } else { &core.outputs };
-            side.get(design.own_port(port).name).map(Vec::len) != Some(design.interface.width(port))
+            side.get(&design.own_port(port).name).map(Vec::len)
+                != Some(design.interface.width(port))
         };
         if let Some(port) = design.interface.ports().find(lacks) {
             return Err(Error::Input(format!(
@@ -66,13 +66,13 @@ impl Harness {
             Vec::from_iter(bits.iter().map(|bit| bit.negated_if(design.own_port(port).is_inverted)))
         };
         let inputs = Port::TOKEN
-            .map(|port| (design.own_port(port).name.into(), flipped(port, &buses[port.name()])));
+            .map(|port| (design.own_port(port).name, flipped(port, &buses[port.name()])));
         let core = core.instantiate(&mut aig, &Buses::from(inputs), scrambled);
         let unknowns = aig.inputs()[own_inputs..].to_vec();
 
         for port in Port::ALL.into_iter().filter(|port| !port.is_input()) {
             let bits = match interface.has(port) {
-                true => flipped(port, &core.outputs[design.own_port(port).name]),
+                true => flipped(port, &core.outputs[&design.own_port(port).name]),
                 false => vec![Lit::FALSE; interface.width(port)],
             };
             buses.insert(port.name().into(), bits);
@@ -88,7 +88,7 @@ impl Harness {
 
         let goals = Goal::all(&spec).map(|goal| (goal, signal(&mut aig, &buses, goal))).collect();
         let choices = Choices { flags, data, guess, watched, scrambled, unknowns };
-        Ok(Self { spec, interface, latency: design.latency, aig, buses, core, choices, goals })
+        Ok(Self { spec, latency: design.latency, aig, buses, core, choices, goals })
     }
 
     /// The signal that is high when a property fails, or a cover's case arises.
@@ -102,6 +102,11 @@ impl Harness {
         let kept = Vec::from_iter(kept.filter(|&property| property != Property::Recovery));
         let signal = breaks_recovery(&mut self.aig, &self.buses, &kept);
         self.goals.insert(Goal::Break(Property::Recovery), signal);
+    }
+
+    /// What the model holds a run to.
+    pub fn contract(&self, moves: Moves) -> Contract {
+        Contract::new(self.spec.clone(), Some(self.latency), moves)
     }
 
     pub fn bit(&self, name: &str) -> Lit {

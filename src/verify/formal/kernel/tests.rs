@@ -2,7 +2,6 @@
 
 use super::yosys::TO_GATES;
 use super::*;
-use crate::core::Core;
 use crate::design::Design;
 use crate::spec::Spec;
 use crate::tools::{Program, Tool, Workspace};
@@ -103,7 +102,7 @@ fn every_core_and_its_properties_are_plain_and_read_as_yosys_reads_them() {
             assert!(agree(&ours, &theirs), "{name}");
         };
         for spec in Spec::all(3, 2) {
-            let design = Design::generated(&Core::new(&spec).check().unwrap());
+            let design = Design::generated(&spec).unwrap();
             check(yosys.elaborate(&design).unwrap(), &spec.name());
             if !spec.is_certified() && !spec.style().is_network() {
                 let source = properties::source(&spec, design.latency);

@@ -22,8 +22,7 @@ pub(super) const TO_GATES: &str = "\
     chformal -remove
     setundef -undriven -undef
     opt_clean
-    select -set boxes t:* t:$* %d t:$paramod* %u
-    REFUSE @boxes
+    REFUSE boxes t:* t:$* %d t:$paramod* %u
     memory_collect
     techmap -max_iter 1 -map unknowns.v
     memory_map
@@ -31,23 +30,19 @@ pub(super) const TO_GATES: &str = "\
     opt_expr -keepdc
     opt_expr -keepdc -fine t:$reduce_or
     opt_clean
-    select -set latches t:$*latch* t:$sr %u
-    REFUSE @latches
+    REFUSE latches t:$*latch* t:$sr %u
     logger -werror logic.loop
     check
     select -set glitches t:$adff t:$aldff %u %ci1:+[ARST,ALOAD] w:* %i %ci*:+[A,Y] t:$* %i
-    select -set glitches @glitches t:$not t:$logic_not %u %d t:$dffsr %u
-    REFUSE @glitches
+    REFUSE glitches @glitches t:$not t:$logic_not %u %d t:$dffsr %u
     async2sync
     techmap
     dffunmap
     setundef -undriven -anyseq
     opt_expr -keepdc
     opt_clean
-    select -set misclocked t:$_*FF* i:clk %co1:+$_DFF_P_[C] %d
-    REFUSE @misclocked
-    select -set sampled i:clk %co1:-$_DFF_P_[C] t:* %i i:clk %a o:* %i %u
-    REFUSE @sampled
+    REFUSE misclocked t:$_*FF* i:clk %co1:+$_DFF_P_[C] %d
+    REFUSE sampled i:clk %co1:-$_DFF_P_[C] t:* %i i:clk %a o:* %i %u
     check -assert
     aigmap";
 
@@ -111,34 +106,42 @@ impl Source {
     }
 }
 
+fn on_clock(name: &str) -> String {
+    TO_GATES.replace("i:clk", &format!("i:{name}"))
+}
+
 impl Yosys<'_> {
-    /// The core, and slang's warnings if it is the user's.
+    /// The core, and slang's warnings.
     pub fn read_core(&self, design: &Design) -> Result<(Module, Vec<String>)> {
         let unwrap = if design.spec.bus().is_some() { ONLY_THE_CORE } else { "" };
-        if design.is_generated() {
-            return Ok((
-                self.read_ours(&format!("{}\n{unwrap}", self.elaborate(design)?))?,
-                Vec::new(),
-            ));
-        }
         let clock = design.own_port(Port::Clk);
-        let to_gates = TO_GATES
-            .replace("i:clk", &format!("i:{}", clock.name))
-            .replace("$_DFF_P_", if clock.is_inverted { "$_DFF_N_" } else { "$_DFF_P_" });
-        self.read_own(design, &format!("{unwrap}\n{to_gates}"))
+        let flip_flop = if clock.is_inverted { "$_DFF_N_" } else { "$_DFF_P_" };
+        self.read_design(design, unwrap, &on_clock(&clock.name).replace("$_DFF_P_", flip_flop))
     }
 
     pub fn read_wrapper(&self, design: &Design, bus: Bus) -> Result<Module> {
-        let to_gates = format!("{WITHOUT_THE_CORE}\n{TO_GATES}");
-        let to_gates = to_gates.replace("i:clk", &format!("i:{}", bus.clock()));
-        match design.is_generated() {
-            true => self.read(&format!("{}\n{to_gates}", self.elaborate(design)?)),
-            false => Ok(self.read_own(design, &to_gates)?.0),
+        let without_the_core = WITHOUT_THE_CORE.replace("i:clk", &format!("i:{}", bus.clock()));
+        Ok(self.read_design(design, &without_the_core, &on_clock(bus.clock()))?.0)
+    }
+
+    /// The commands of `choice` leave the part of the design that is wanted.
+    fn read_design(
+        &self,
+        design: &Design,
+        choice: &str,
+        to_gates: &str,
+    ) -> Result<(Module, Vec<String>)> {
+        if !design.handling.needs_slang {
+            let elaboration = format!("{}\n{choice}", self.elaborate(design)?);
+            return Ok((self.read_ours(&elaboration, to_gates)?, Vec::new()));
         }
+        let commands = self.writing_gates(&format!("{choice}\n{to_gates}"))?;
+        let warnings = design.read_with_slang(self.workspace, None, &commands, &[GATES])?;
+        Ok((self.gates()?, warnings))
     }
 
     pub fn read_source(&self, source: &Source) -> Result<Module> {
-        self.read_ours(&source.elaborate(self.workspace)?)
+        self.read_ours(&source.elaborate(self.workspace)?, TO_GATES)
     }
 
     pub(super) fn elaborate(&self, design: &Design) -> Result<String> {
@@ -146,9 +149,9 @@ impl Yosys<'_> {
     }
 
     /// Our own text is plain. But another Yosys may build it of other cells, and then goes on itself.
-    fn read_ours(&self, elaboration: &str) -> Result<Module> {
+    fn read_ours(&self, elaboration: &str, to_gates: &str) -> Result<Module> {
         let gates = plain::gates(&self.read_words(elaboration)?);
-        gates.map_or_else(|| self.read(&format!("{elaboration}\n{TO_GATES}")), Ok)
+        gates.map_or_else(|| self.read(&format!("{elaboration}\n{to_gates}")), Ok)
     }
 
     pub(super) fn read_words(&self, elaboration: &str) -> Result<Netlist> {
@@ -161,16 +164,6 @@ impl Yosys<'_> {
         let script = slang::with_refusals(&self.writing_gates(commands)?);
         self.workspace.yosys(self.program, "gates", &[], &script)?.making(&[GATES]).run()?;
         self.gates()
-    }
-
-    fn read_own(&self, design: &Design, commands: &str) -> Result<(Module, Vec<String>)> {
-        let warnings = design.read_with_slang(
-            self.workspace,
-            None,
-            &self.writing_gates(commands)?,
-            &[GATES],
-        )?;
-        Ok((self.gates()?, warnings))
     }
 
     fn writing_gates(&self, commands: &str) -> Result<String> {

@@ -2,7 +2,6 @@
 
 mod choices;
 pub mod cover;
-mod observation;
 mod refutation;
 mod run;
 mod simulation;
@@ -11,8 +10,7 @@ mod start;
 mod trials;
 
 pub use choices::Start;
-pub use refutation::Refutation;
+pub use refutation::counterexample;
 pub use run::Run;
 pub use simulation::Simulation;
-pub use start::FirstContents;
 pub use trials::trials;

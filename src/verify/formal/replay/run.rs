@@ -1,7 +1,9 @@
 //! One run of the harness, as the search found it.
 
 use super::Simulation;
+use crate::interface::Port;
 use crate::nim::Token;
+use crate::verify::explain::Trace;
 use crate::verify::formal::kernel::{Harness, Lit};
 use std::iter::successors;
 use std::ops::ControlFlow;
@@ -40,6 +42,17 @@ impl Run {
             simulation.step();
             watch(&simulation).is_break()
         })
+    }
+
+    /// What the core's ports held on each clock.
+    pub fn trace(&self, harness: &Harness) -> Trace {
+        let (buses, mut samples) = (Port::ALL.map(|port| &harness.buses[port.name()]), Vec::new());
+        self.replay(harness, |simulation| {
+            samples.push(buses.map(|bus| Some(simulation.number(bus))));
+            ControlFlow::Continue(())
+        });
+        let is_scrambled = self.start.contains(&harness.choices.scrambled);
+        Trace { tokens: self.tokens.clone(), samples, is_scrambled }
     }
 
     /// This run as far as the first clock on which `signal` is high, if there is one.

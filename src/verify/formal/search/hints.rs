@@ -1,6 +1,6 @@
 //! The modules of `sim/formal/hints`, whose README explains them, and their place in a harness.
 
-use crate::design::{Design, Latency};
+use crate::design::{Contract, Design, Latency};
 use crate::spec::Spec;
 use crate::verify::formal::kernel::{Harness, Lit, Module, Source};
 
@@ -52,7 +52,7 @@ impl Hint {
         hints.into_iter().filter_map(|(hint, fits)| fits.then_some(hint))
     }
 
-    pub fn source(self, Design { spec, latency, .. }: &Design) -> Source {
+    pub fn source(self, Contract { spec, latency, .. }: &Contract) -> Source {
         let board = include_str!("../../../../sim/formal/hints/board.v");
         let waits = ("WAITS", (*latency == Latency::Any).into());
         let (text, settings) = match self {

@@ -6,6 +6,7 @@ use super::hints;
 use super::lemmas::Miner;
 use crate::check::Stream;
 use crate::error::Result;
+use crate::support::progress;
 use crate::verify::formal::kernel::claim::{Goal, Property};
 use crate::verify::formal::kernel::{Engine, Lit};
 use std::collections::BTreeSet;
@@ -36,21 +37,20 @@ enum Attempt {
     LongShot { limit: Duration },
 }
 
-pub struct Schedule<'a> {
+pub struct Schedule {
     pub until: Until,
     pub deadline: Instant,
     /// How long this machine took over a job of known size: reading the properties.
     pub pace: Duration,
     /// The most clocks from a separator to its answer, as far as simulation showed.
     pub latency: usize,
-    pub progress: &'a dyn Fn(&str),
 }
 
-impl Schedule<'_> {
+impl Schedule {
     pub fn run(&self, search: &mut Search, miner: Miner) -> Result<()> {
         self.decide(search, miner)?;
         for property in search.refuted().into_iter().filter(|_| self.until == Until::AllDecided) {
-            (self.progress)(&format!("{}: looking for a shorter stream", property.name()));
+            progress::step(&format!("{}: looking for a shorter stream", property.name()));
             search.shorten(Goal::Break(property), self.first_turn() / 2)?;
         }
         Ok(())
@@ -113,7 +113,7 @@ impl Schedule<'_> {
         if self.is_over(search) {
             return Ok(());
         }
-        (self.progress)("proving lemmas");
+        progress::step("proving lemmas");
         miner.premise = match search.raised().any(|it| it == Property::Recovery) {
             true => !search.kernel.harness().bit("recovering"),
             false => Lit::TRUE,
@@ -135,7 +135,7 @@ impl Schedule<'_> {
         let clocks = self.latency + depth + 1;
         let engine = Engine::Induction { clocks };
         if search.refuted().is_empty() {
-            (self.progress)("induction");
+            progress::step("induction");
             if is_large {
                 search.prove_move_alone(engine, limit)?;
             }
@@ -157,7 +157,7 @@ impl Schedule<'_> {
                 let known = search.refuted().first().map(|it| {
                     format!("; `{0}` is refuted, and --only {0} shows how at once", it.name())
                 });
-                (self.progress)(&format!("{goal}: {doing}{}", known.unwrap_or_default()));
+                progress::step(&format!("{goal}: {doing}{}", known.unwrap_or_default()));
                 search.ask(goal, engine, limit)?;
             }
         }

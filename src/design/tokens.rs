@@ -1,4 +1,4 @@
-//! Verilog as a list of tokens.
+//! Verilog as a list of tokens. What they mean is left to slang and the simulators.
 
 use std::ops::Range;
 
