@@ -3,9 +3,12 @@
 use super::report;
 use super::time_limit::seconds;
 use crate::error::Result;
-use crate::tools::{Program, Reply, Tool};
+use crate::tools::version::{self, Reply};
+use crate::tools::{Program, Tool};
+use itertools::Itertools;
 use serde::Serialize;
 use serde_json::json;
+use std::iter::once;
 use std::thread;
 use std::time::Duration;
 
@@ -41,15 +44,12 @@ struct Finding {
 
 /// Describes the program that a command would run: the first that is recent enough, or else the first.
 fn examine(tool: Tool, limit: Duration) -> Finding {
-    let mut findings = match tool.candidates() {
-        Ok(programs) => programs.into_iter().map(|it| describe(tool, Ok(it), limit)),
+    let programs = match tool.candidates() {
+        Ok(programs) => programs.into_iter(),
         Err(missing) => return describe(tool, Err(missing), limit),
     };
-    let is_too_old = |it: &Finding| it.version.is_some() && it.problem.is_some();
-    match findings.next().expect("a candidate") {
-        first if is_too_old(&first) => findings.find(|other| !is_too_old(other)).unwrap_or(first),
-        first => first,
-    }
+    let findings = programs.map(|program| describe(tool, Ok(program), limit));
+    findings.find_or_first(|it| it.version.is_none() || it.problem.is_none()).expect("a candidate")
 }
 
 fn describe(tool: Tool, found: Result<Program>, limit: Duration) -> Finding {
@@ -64,9 +64,9 @@ fn describe(tool: Tool, found: Result<Program>, limit: Duration) -> Finding {
         Ok((Ok(Reply::Untold), _)) => ("found".into(), None, None),
         Ok((Ok(Reply::Version(version)), program)) => {
             let problem = program.admit(&version).err().map(|old| old.to_string());
-            let number = version.number().unwrap_or("found");
+            let number = version::number(&version).unwrap_or("found");
             let state = format!("{number}{}", if problem.is_some() { ", too old" } else { "" });
-            (state, Some(version.to_string()), problem)
+            (state, Some(version), problem)
         }
     };
     let Tool { name, variable, needed_by, install, least_version, .. } = tool;
@@ -85,15 +85,11 @@ impl Doctor {
             return report::json(&json!({"tools": findings}));
         }
         let heading = ["tool", "version", "least", "needed by", "override", "to install"];
-        let mut rows = vec![heading.map(String::from)];
-        for tool in &findings {
+        let rows = findings.iter().map(|tool| {
             let least = tool.least_version.unwrap_or("");
-            rows.push(
-                [tool.name, &tool.state, least, tool.needed_by, tool.variable, tool.install]
-                    .map(String::from),
-            );
-        }
-        report::table(&rows)?;
+            [tool.name, &tool.state, least, tool.needed_by, tool.variable, tool.install]
+        });
+        report::table(&Vec::from_iter(once(heading).chain(rows).map(|row| row.map(String::from))))?;
         report::print("\ngen, sim, verify and play need none of these.")?;
         // A Yosys that is too old for Gowin is no problem for users without Gowin's nextpnr.
         let has_gowin = Tool::NEXTPNR_HIMBAECHEL_GOWIN.locate().is_ok();

@@ -5,6 +5,8 @@ use super::sources::Sources;
 use crate::error::Error;
 use crate::tools::yosys::Netlist;
 use crate::tools::{Failure, Workspace};
+use itertools::Itertools;
+use regex::{Regex, regex};
 use serde::Deserialize;
 
 /// The cells that broke one of the `RULES`, with the wires that they drive.
@@ -14,6 +16,8 @@ pub const HOLDER: &str = "sim-holder.v";
 
 const LATCH: &str = "a latch holds SIGNAL, since some path through this block does not assign it: \
                      give it a value on the block's first line";
+const LOOP: &str = "a combinational loop runs through SIGNAL: read a signal only after it is \
+                    assigned, or put a register in between";
 
 /// A selection that must be empty, and the rule that its cells break.
 const RULES: [(&str, &str); 5] = [
@@ -78,10 +82,6 @@ fn with_tip(cause: String) -> String {
     tip.map_or(cause.clone(), |(_, tip)| format!("{cause}\n  {tip}"))
 }
 
-fn between<'a>(text: &'a str, before: &str, after: char) -> Option<&'a str> {
-    text.split_once(before)?.1.split(after).next()
-}
-
 fn at(places: &[String], cause: &str) -> String {
     if places.is_empty() { cause.into() } else { format!("{}: {cause}", places.join(" and ")) }
 }
@@ -90,10 +90,8 @@ impl Design {
     fn worded(&self, diagnostic: &Diagnostic) -> Option<String> {
         let own = self.own.as_ref()?;
         let place = own.place_in(&own.in_own_names(&diagnostic.location));
-        Some(at(
-            place.as_slice(),
-            &own.in_own_names(diagnostic.message.trim_end_matches(" [--unroll-limit=]")),
-        ))
+        let message = own.in_own_names(diagnostic.message.trim_end_matches(" [--unroll-limit=]"));
+        Some(at(place.as_slice(), &message))
     }
 
     pub(super) fn first_error(&self, diagnostics: &[Diagnostic]) -> Option<Error> {
@@ -105,18 +103,14 @@ impl Design {
         // slang says this of every sensitivity list, a complete one too. The simulator judges those.
         let is_useful =
             |it: &&Diagnostic| it.severity == "warning" && !it.message.contains("non-edge");
-        let mut warnings =
-            Vec::from_iter(diagnostics.iter().filter(is_useful).filter_map(|it| self.worded(it)));
-        warnings.dedup();
-        warnings
+        diagnostics.iter().filter(is_useful).filter_map(|it| self.worded(it)).dedup().collect()
     }
 
     /// For a simulation that stopped advancing: the loop that slang cannot end, if it finds one.
     pub fn endless_loop(&self) -> Option<Error> {
         let workspace = Workspace::temporary().ok().filter(|_| self.own.is_some())?;
-        self.read_with_slang(&workspace, None, "", &[])
-            .err()
-            .filter(|it| it.to_string().contains(ENDLESS))
+        let error = self.read_with_slang(&workspace, None, "", &[]).err()?;
+        error.to_string().contains(ENDLESS).then_some(error)
     }
 
     /// For a tool that could not read the sources. That is bad input if they are the user's, and
@@ -141,7 +135,7 @@ impl Design {
             // The files that nimhdl puts around a design mean nothing to the user.
             let is_theirs =
                 |word: &&str| !word.starts_with("sim-") && !word.starts_with("nimhdl_top.v");
-            let cause = Vec::from_iter(cause.split(' ').filter(is_theirs)).join(" ");
+            let cause = cause.split(' ').filter(is_theirs).join(" ");
             with_tip(format!("{} cannot read the design: {cause}", failure.tool.name))
         }))
     }
@@ -149,19 +143,16 @@ impl Design {
 
 /// What Yosys's `check` found.
 fn wiring_fault(own: &Sources, said: &str) -> Option<String> {
-    if let Some(wire) = between(said, "conflicting drivers for ", ':') {
-        let wire = wire.split_once('.')?.1.replace(['\\', ' '], "");
+    let wire = |pattern: &Regex| Some(pattern.captures(said)?[1].replace(['\\', ' '], ""));
+    if let Some(wire) = wire(regex!(r"conflicting drivers for [^.:]*\.([^:]*)")) {
         let cause = format!("the wire {wire} has more than one driver: assign it in one place");
         return Some(at(&own.lines_assigning(&wire), &cause));
     }
-    if let Some(wire) = between(said, "Wire ", ' ').filter(|_| said.contains("has no driver")) {
-        let wire = wire.split_once('.')?.1.replace('\\', "");
+    if let Some(wire) = wire(regex!(r"Wire [^. ]*\.(\S*).* has no driver")) {
         let name = wire.rsplit('.').next();
         let place = own.tokens().find(|token| Some(token.text) == name).map(|it| own.place(&it));
-        return Some(at(
-            place.as_slice(),
-            &format!("nothing drives {wire}: assign it, or connect it"),
-        ));
+        let cause = format!("nothing drives {wire}: assign it, or connect it");
+        return Some(at(place.as_slice(), &cause));
     }
     if let Some((_, listing)) = said.split_once("found logic loop") {
         let members =
@@ -169,14 +160,8 @@ fn wiring_fault(own: &Sources, said: &str) -> Option<String> {
         let wire = members().find_map(|it| it.strip_prefix("wire \\")?.split(' ').next());
         let (wire, place) = (wire.unwrap_or("a signal"), members().find_map(|it| own.place_in(it)));
         // In `always_comb`, slang builds a latch as a loop of multiplexers.
-        let cause =
-            match members().filter(|it| it.starts_with("cell")).all(|it| it.contains("mux)")) {
-                true => LATCH.replace("SIGNAL", wire),
-                false => format!(
-                    "a combinational loop runs through {wire}: read a signal only after it is \
-                 assigned, or put a register in between"
-                ),
-            };
+        let is_latch = members().filter(|it| it.starts_with("cell")).all(|it| it.contains("mux)"));
+        let cause = if is_latch { LATCH } else { LOOP }.replace("SIGNAL", wire);
         return Some(at(&place.map_or_else(|| own.lines_assigning(wire), |it| vec![it]), &cause));
     }
     (said.contains("A:top/c:core") || said.contains("o:core.clk"))

@@ -5,6 +5,7 @@ use super::sources::Sources;
 use super::tokens::{self, Kind, Token, bracket_length, length_through};
 use crate::error::{Error, Result};
 use crate::spec::Spec;
+use itertools::Itertools;
 use std::ops::Range;
 
 /// A module's tokens, from `module` to `endmodule`.
@@ -83,15 +84,11 @@ pub fn choose_top(modules: &[Module], sources: &Sources, spec: &Spec) -> Result<
     let designs = Vec::from_iter(modules.iter().filter(|it| !it.is_testbench()));
     let is_top = |inner: &&&Module| !designs.iter().any(|outer| outer.instantiates(***inner));
     let tops = Vec::from_iter(designs.iter().filter(is_top).map(|it| it.name()));
-    let listed =
-        Vec::from_iter(tops.iter().map(|it| format!("{} ({})", it.text, sources.place(it))));
-    let listed = listed.join(", ");
+    let listed = tops.iter().map(|it| format!("{} ({})", it.text, sources.place(it))).join(", ");
     let cause = match &tops[..] {
-        _ if spec.bus().is_some() => {
-            format!(
-                "no module `{name}`: give the core's file and its wrapper's, and the core's --name"
-            )
-        }
+        _ if spec.bus().is_some() => format!(
+            "no module `{name}`: give the core's file and its wrapper's, and the core's --name"
+        ),
         // A macro may write a whole module.
         [] if spec.is_named() && sources.tokens().any(|it| it.text == name) => {
             return Ok(spec.clone());

@@ -3,6 +3,7 @@
 use super::sources::{ABSENT, Sources};
 use super::tokens::{self, Token, bracket_length};
 use crate::error::Error;
+use itertools::Itertools;
 
 /// The macros that some tools define and others do not.
 const TOOL_MACROS: &str = "SYNTHESIS YOSYS VERILATOR verilator __ICARUS__ __slang__";
@@ -60,11 +61,8 @@ impl Sources {
             rest.first().is_some_and(|token| token.is("= <="))
         };
         let named = (0..tokens.len()).filter(|&at| Some(tokens[at].text) == name);
-        let mut places =
-            Vec::from_iter(named.filter(is_assigned).map(|at| self.place(&tokens[at])));
-        places.dedup();
-        places.truncate(MOST_PLACES);
-        places
+        let places = named.filter(is_assigned).map(|at| self.place(&tokens[at]));
+        places.dedup().take(MOST_PLACES).collect()
     }
 
     /// The first lines that a simulator and synthesis may treat differently, each with its reason.

@@ -107,7 +107,7 @@ impl Design {
     fn run_slang<'a>(
         &self,
         workspace: &'a Workspace,
-        yosys: &'a Program,
+        yosys: &Program,
         cells: Option<&str>,
         turns: usize,
         commands: &str,

@@ -8,6 +8,7 @@ use super::tokens::{self, Kind, Token};
 use super::{Request, vhdl};
 use crate::error::{Error, Result};
 use crate::support::files;
+use itertools::Itertools;
 use std::collections::VecDeque;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
@@ -73,10 +74,7 @@ impl Sources {
         while let Some(mention) = mentions.pop_front() {
             let written = sources.files[mention.file].text[mention.span.clone()].to_owned();
             let name = match sources.seek(&written, &mention)? {
-                Some(path) => {
-                    let file = sources.open(&path, &mut mentions)?;
-                    sources.files[file].name.clone()
-                }
+                Some(path) => sources.open(&path, &mut mentions)?,
                 None if mention.is_direct => format!("{ABSENT}{written}"),
                 None => continue,
             };
@@ -95,16 +93,16 @@ impl Sources {
         Ok(sources)
     }
 
-    /// The number of the file at `path`, which is read once however often it is named.
-    fn open(&mut self, path: &Path, mentions: &mut VecDeque<Mention>) -> Result<usize> {
-        match self.files.iter().position(|file| file.is_at(path)) {
-            Some(known) => Ok(known),
+    /// The name of the copy of `path`, which is read once however often it is named.
+    fn open(&mut self, path: &Path, mentions: &mut VecDeque<Mention>) -> Result<String> {
+        match self.files.iter().find(|file| file.is_at(path)) {
+            Some(known) => Ok(known.name.clone()),
             None => Ok(self.add(path, read(path)?, mentions)),
         }
     }
 
     /// Direct mentions go first, so that every folder is known when the others are sought.
-    fn add(&mut self, path: &Path, text: String, mentions: &mut VecDeque<Mention>) -> usize {
+    fn add(&mut self, path: &Path, text: String, mentions: &mut VecDeque<Mention>) -> String {
         let file = self.files.len();
         let tokens = tokens::of(&text, file);
         for (at, token) in tokens.iter().enumerate() {
@@ -121,8 +119,9 @@ impl Sources {
                 mentions.push_back(mention);
             }
         }
-        self.files.push(File { path: path.into(), name: bare_name(file + 1, path), text });
-        file
+        let name = bare_name(file + 1, path);
+        self.files.push(File { path: path.into(), name: name.clone(), text });
+        name
     }
 
     /// Beside the file that asks, then in each folder of `-I`, then beside the other files, then
@@ -203,18 +202,14 @@ fn verilog_in(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries =
         folder.read_dir().map_err(|cause| Error::Input(format!("cannot read {name}: {cause}")))?;
     let visible = entries.flatten().filter(|it| !it.file_name().to_string_lossy().starts_with('.'));
-    let mut paths = Vec::from_iter(visible.map(|entry| entry.path()).filter(|path| path.is_file()));
-    paths.sort();
-    let ending_in = |endings: &[&str]| {
-        let has_ending = |path: &&PathBuf| {
-            endings
-                .iter()
-                .any(|it| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(it)))
-        };
-        Some(Vec::from_iter(paths.iter().filter(has_ending).cloned())).filter(|it| !it.is_empty())
+    let paths = visible.map(|entry| entry.path()).filter(|path| path.is_file()).sorted();
+    let ending_in = |endings: [&str; 2]| {
+        let ending = |path: &Path| path.extension().unwrap_or_default().to_ascii_lowercase();
+        let matching = paths.clone().filter(|path| endings.iter().any(|it| ending(path) == *it));
+        Some(Vec::from_iter(matching)).filter(|found| !found.is_empty())
     };
     // VHDL goes on to its own refusal, which says how to translate it.
-    ending_in(&["v", "sv"]).or_else(|| ending_in(&["vhd", "vhdl"])).ok_or_else(|| {
+    ending_in(["v", "sv"]).or_else(|| ending_in(["vhd", "vhdl"])).ok_or_else(|| {
         Error::Input(format!("{name} holds no .v or .sv file: give --rtl the folder that does"))
     })
 }

@@ -1,5 +1,6 @@
 //! Verilog as a list of tokens. What they mean is left to slang and the simulators.
 
+use regex::regex;
 use std::ops::Range;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,15 +42,8 @@ impl Token<'_> {
 
     /// For a comment that tells synthesis to stop or to go on reading: whether it goes on.
     pub fn translates(&self) -> Option<bool> {
-        let mut words = self
-            .text
-            .split(|c: char| c.is_whitespace() || "/*".contains(c))
-            .filter(|it| !it.is_empty());
-        match (self.kind, words.next()?, words.next()?) {
-            (Kind::Comment, "synopsys" | "synthesis" | "pragma", "translate_off") => Some(false),
-            (Kind::Comment, "synopsys" | "synthesis" | "pragma", "translate_on") => Some(true),
-            _ => None,
-        }
+        let pragma = regex!(r"^[/*\s]+(?:synopsys|synthesis|pragma)[/*\s]+translate_(on|off)\b");
+        (self.kind == Kind::Comment).then(|| Some(&pragma.captures(self.text)?[1] == "on"))?
     }
 
     /// +1 for an opening bracket of any kind, and -1 for a closing one.

@@ -3,12 +3,11 @@
 use super::board::{Board, Dfu, Loader, Programmer};
 use super::family::ice40;
 use crate::error::{Error, Result};
-use crate::tools::{Process, Program};
+use crate::tools::{self, Program};
+use regex::regex;
 use std::ffi::OsString;
-use std::io::{self, IsTerminal, Read, Write};
 use std::path::{self, Path};
-use std::process::{Command, Stdio};
-use std::thread;
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 /// dfu-util prints this after a good download. The bootloader then often leaves the bus before the
@@ -118,12 +117,11 @@ impl Outcome {
             Programmer::DfuUtil => (has("Download done."), None),
             Programmer::Tinyprog => (has("Success!"), None),
         };
-        let reports_failure = |line: &&str| {
-            // That is how dfu-util says that all is well.
-            let line = line.to_lowercase().replace("no error condition", "");
-            let mut words = line.split([' ', '.', '!', ':', '\x1b']).map(without_colour);
-            words.any(|word| ["fail", "failed", "failure", "error", "aborting"].contains(&word))
-        };
+        // A colour's escape may come right before the word. dfu-util says "no error" when all is well.
+        let failure =
+            regex!(r"(^|[ .!:]|\x1b\[[\d;]*m)(fail(ed|ure)?|error|aborting)($|[ .!:\x1b])");
+        let reports_failure =
+            |line: &&str| failure.is_match(&line.to_lowercase().replace("no error condition", ""));
         match (wrote, started, lines().find(reports_failure)) {
             (true, Some(false), _) => Self::NotStarted,
             (.., Some(line)) => Self::Failed(line.escape_debug().to_string()),
@@ -134,38 +132,12 @@ impl Outcome {
     }
 }
 
-/// Drops what is left of a colour's escape, such as `[31m`.
-fn without_colour(word: &str) -> &str {
-    word.strip_prefix('[').and_then(|rest| rest.split_once('m')).map_or(word, |(_, plain)| plain)
-}
-
 /// Runs a programmer, and copies all that it prints to standard error.
 /// Returns that output, unless the exit status shows a failure.
 pub fn run(program: &Program, arguments: &[OsString], limit: Duration) -> Result<String> {
-    let started = Instant::now();
-    let run = || -> io::Result<_> {
-        let (mut words, pipe) = io::pipe()?;
-        let mut command = Command::new(&program.path);
-        command.args(arguments).stdout(pipe.try_clone()?).stderr(pipe);
-        // It may be a script in which sudo asks for a password.
-        let mut process = match io::stdin().is_terminal() {
-            true => Process::start_in_foreground(&mut command)?,
-            false => Process::start(command.stdin(Stdio::null()))?,
-        };
-        drop(command);
-        let listener = thread::spawn(move || {
-            let (mut said, mut piece) = (Vec::new(), [0; 4096]);
-            while let Ok(count @ 1..) = words.read(&mut piece) {
-                let _ = io::stderr().write_all(&piece[..count]);
-                said.extend(&piece[..count]);
-            }
-            String::from_utf8_lossy(&said).into_owned()
-        });
-        let status = process.wait(limit)?;
-        drop(process);
-        Ok(status.map(|status| (status, listener.join().unwrap_or_default())))
-    };
-    match run().map_err(|cause| program.cannot_run(&cause))? {
+    let (started, mut command) = (Instant::now(), Command::new(&program.path));
+    command.args(arguments);
+    match tools::output(command, limit, true).map_err(|cause| program.cannot_run(&cause))? {
         None => Err(program.tool.out_of_time(started.elapsed())),
         Some((status, said)) if status.success() || said.contains(DFU_RESET) => Ok(said),
         Some((status, _)) => Err(failed(program, &status.to_string())),

@@ -17,7 +17,7 @@ const POLL: Duration = Duration::from_millis(250);
 
 pub struct Job<'a> {
     workspace: &'a Workspace,
-    program: &'a Program,
+    program: Program,
     command: Command,
     log: String,
     outputs: Vec<&'a str>,
@@ -74,13 +74,8 @@ impl From<Failure<'_>> for Error {
 
 impl Workspace {
     /// A run of `program` here, with all that it prints in the file `log`.
-    pub fn job<'a>(
-        &'a self,
-        program: &'a Program,
-        arguments: &[impl AsRef<OsStr>],
-        log: &str,
-    ) -> Job<'a> {
-        let mut command = Command::new(&program.path);
+    pub fn job(&self, program: &Program, arguments: &[impl AsRef<OsStr>], log: &str) -> Job<'_> {
+        let (mut command, program) = (Command::new(&program.path), program.clone());
         command.args(arguments).current_dir(&self.folder).env("TMPDIR", self.scratch);
         let (outputs, limit) = (Vec::new(), Duration::MAX);
         Job { workspace: self, program, command, log: log.into(), outputs, limit, patience: None }

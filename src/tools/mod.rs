@@ -7,15 +7,13 @@ mod job;
 pub mod nextpnr;
 mod process;
 pub mod simulator;
-mod verilator;
-mod version;
+pub mod verilator;
+pub mod version;
 mod workspace;
 pub mod yosys;
 
 pub use catalogue::{Program, Tool};
 pub use cleanup::remove_leftovers;
 pub use job::{Ending, Failure, Job};
-pub use process::{Process, set_deadline};
-pub use verilator::Verilator;
-pub use version::Reply;
+pub use process::{Process, output, set_deadline};
 pub use workspace::Workspace;

@@ -3,9 +3,10 @@
 use super::cleanup::Guard;
 #[cfg(unix)]
 use super::cleanup::{self, Leftover};
-use std::io;
-use std::process::{Child, Command, ExitStatus};
+use std::io::{self, IsTerminal, Read, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::OnceLock;
+use std::thread;
 use std::time::{Duration, Instant};
 use wait_timeout::ChildExt;
 
@@ -34,7 +35,6 @@ impl Process {
     #[cfg(unix)]
     pub fn start(command: &mut Command) -> io::Result<Self> {
         use std::os::unix::process::CommandExt;
-        use std::process::Stdio;
 
         let (child, group) = cleanup::guard(|| {
             // The group's leader kills it when its pipe closes, as it does even after SIGKILL.
@@ -57,7 +57,7 @@ impl Process {
     }
 
     /// In nimhdl's own group, so that it may read the terminal. Ctrl-C reaches it from there.
-    pub fn start_in_foreground(command: &mut Command) -> io::Result<Self> {
+    fn start_in_foreground(command: &mut Command) -> io::Result<Self> {
         Ok(Self { child: command.spawn()?, group: None })
     }
 
@@ -65,6 +65,33 @@ impl Process {
     pub fn wait(&mut self, limit: Duration) -> io::Result<Option<ExitStatus>> {
         self.child.wait_timeout(limit.min(time_left()))
     }
+}
+
+/// Runs `command`, and returns its status and all that it printed; `None` if time ran out. If it
+/// `is_interactive`, the user sees its output as it comes, and may answer a question such as sudo's.
+pub fn output(
+    mut command: Command,
+    limit: Duration,
+    is_interactive: bool,
+) -> io::Result<Option<(ExitStatus, String)>> {
+    let (mut words, pipe) = io::pipe()?;
+    command.stdout(pipe.try_clone()?).stderr(pipe);
+    let mut process = match is_interactive && io::stdin().is_terminal() {
+        true => Process::start_in_foreground(&mut command)?,
+        false => Process::start(command.stdin(Stdio::null()))?,
+    };
+    drop(command);
+    let listener = thread::spawn(move || {
+        let (mut said, mut piece) = (Vec::new(), [0; 4096]);
+        while let Ok(count @ 1..) = words.read(&mut piece) {
+            is_interactive.then(|| io::stderr().write_all(&piece[..count]));
+            said.extend(&piece[..count]);
+        }
+        String::from_utf8_lossy(&said).into_owned()
+    });
+    let status = process.wait(limit)?;
+    drop(process);
+    Ok(status.map(|status| (status, listener.join().unwrap_or_default())))
 }
 
 impl Drop for Process {

@@ -1,7 +1,7 @@
 //! Icarus and Verilator behind one interface: compile Verilog, list a module's ports, run it.
 
 use super::yosys::Direction;
-use super::{Failure, Job, Program, Tool, Verilator, Workspace};
+use super::{Failure, Job, Program, Tool, Workspace, verilator};
 use crate::error::{Error, Result};
 use regex::regex;
 use std::collections::BTreeMap;
@@ -56,19 +56,23 @@ impl Simulator {
 impl Compiler<'_> {
     /// `arguments` are files, and options of this simulator's. Returns the log.
     fn elaborate(&self, top: &str, arguments: &[String]) -> Result<String> {
-        let run = |job: Job| job.finish()?.map_err(self.blame);
-        match self.simulator {
+        let (job, log) = match self.simulator {
             Simulator::Verilator => {
-                run(Verilator::find()?.translate(self.workspace, top, arguments))?;
-                self.workspace.read("verilator.log")
+                (verilator::translate(self.workspace, top, arguments)?, "verilator.log")
             }
             Simulator::Icarus => {
                 let fixed = ["-g2012", "-o", COMPILED, "-s", top].map(String::from);
-                let (iverilog, arguments) = (Tool::IVERILOG.find()?, [&fixed, arguments].concat());
-                run(self.workspace.job(&iverilog, &arguments, "iverilog.log").making(&[COMPILED]))?;
-                self.workspace.read("iverilog.log")
+                let (arguments, log) = ([&fixed, arguments].concat(), "iverilog.log");
+                (
+                    self.workspace
+                        .job(&Tool::IVERILOG.find()?, &arguments, log)
+                        .making(&[COMPILED]),
+                    log,
+                )
             }
-        }
+        };
+        job.finish()?.map_err(self.blame)?;
+        self.workspace.read(log)
     }
 
     pub fn compile(&self, top: &str, mut arguments: Vec<String>) -> Result<Simulation> {
@@ -76,7 +80,7 @@ impl Compiler<'_> {
             Simulator::Verilator => {
                 arguments.extend(["--x-initial", "unique", "--x-assign", "unique"].map(Into::into));
                 self.elaborate(top, &arguments)?;
-                Verilator::find()?.compile(self.workspace, "-O0")?
+                verilator::compile(self.workspace, "-O0")?
             }
             Simulator::Icarus => self.elaborate(top, &arguments).and_then(|_| Tool::VVP.find())?,
         };
@@ -131,8 +135,8 @@ fn direction(side: &str) -> Direction {
 impl Simulation {
     /// A run in the workspace that it was compiled in.
     pub fn job<'a>(
-        &'a self,
-        workspace: &'a Workspace,
+        &self,
+        at: &'a Workspace,
         plusargs: &[String],
         fill: Fill,
         log: &str,
@@ -144,6 +148,6 @@ impl Simulation {
             ],
             Simulator::Icarus => ["-n".into(), COMPILED.into()],
         };
-        workspace.job(&self.program, &[&fixed, plusargs].concat(), log)
+        at.job(&self.program, &[&fixed, plusargs].concat(), log)
     }
 }

@@ -21,13 +21,13 @@ pub const ONE_DRIVER_EACH: &str = "\
 
 impl Workspace {
     /// A run of `script` after reading `files`. It leaves `<job>.ys` and `<job>.log`.
-    pub fn yosys<'a>(
-        &'a self,
-        yosys: &'a Program,
+    pub fn yosys(
+        &self,
+        yosys: &Program,
         job: &str,
         files: &[String],
         script: &str,
-    ) -> Result<Job<'a>> {
+    ) -> Result<Job<'_>> {
         let name = format!("{job}.ys");
         self.write(&name, format!("{script}\n"))?;
         let arguments = [&["-q".into(), "-s".into(), name], files].concat();

@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::fpga::TOP;
 use crate::fpga::board::{Active, Board, PinUse};
 use crate::support::template;
-use crate::tools::{Process, Verilator, Workspace};
+use crate::tools::{Process, Workspace, verilator};
 use serde_json::json;
 use std::io::{self, BufRead, BufReader, Lines, Write};
 use std::process::{ChildStdin, ChildStdout, Command, Stdio};
@@ -16,7 +16,8 @@ pub struct Chip {
     _process: Process,
     steps: ChildStdin,
     changes: Lines<BufReader<ChildStdout>>,
-    clocks: u64,
+    /// How many have run since configuration.
+    pub clocks: u64,
     /// A bit for each of the board's inputs and outputs, with RX and TX in bit 0.
     pub(super) inputs: u64,
     pub(super) outputs: u64,
@@ -38,39 +39,27 @@ pub(super) fn ports(board: &Board) -> [Vec<String>; 2] {
 
 impl Chip {
     /// Compiles `sources` (files and options), which hold the module `TOP`.
-    pub fn start(
-        board: &Board,
-        verilator: &Verilator,
-        workspace: &Workspace,
-        sources: Vec<String>,
-    ) -> Result<Self> {
+    pub fn start(board: &Board, workspace: &Workspace, sources: Vec<String>) -> Result<Self> {
         let [inputs, outputs] = ports(board);
         let values = json!({"top": TOP, "inputs": inputs, "outputs": outputs});
         let wrapper = template::render(include_str!("../../../sim/pins.v.tera"), &values);
         workspace.write("pins.v", wrapper)?;
         workspace.write("driver.cpp", include_str!("../../../sim/pins_driver.cpp"))?;
         let sources = sources.into_iter().chain(["pins.v", "driver.cpp"].map(String::from));
-        verilator.translate(workspace, "pins", &Vec::from_iter(sources)).run()?;
-        let program = verilator.compile(workspace, "-O1")?;
+        verilator::translate(workspace, "pins", &Vec::from_iter(sources))?.run()?;
+        let program = verilator::compile(workspace, "-O1")?;
 
         let mut command = Command::new(program.path);
         command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut process = Process::start(&mut command).map_err(stopped)?;
-        let pipes = (process.child.stdin.take(), process.child.stdout.take());
-        let (Some(steps), Some(changes)) = pipes else {
-            unreachable!("both were piped");
-        };
+        let pipes = process.child.stdin.take().zip(process.child.stdout.take());
+        let (steps, changes) = pipes.expect("both were piped");
         let buttons = board.buttons.iter().flat_map(|buttons| buttons.all());
         let high = buttons.filter(|(_, button)| button.active == Active::Low);
         let bit = |(job, _)| inputs.iter().position(|port| *port == format!("button_{job}"));
         let inputs = high.filter_map(bit).map(|bit| 1 << bit).sum();
         let changes = BufReader::new(changes).lines();
         Ok(Self { _process: process, steps, changes, clocks: 0, inputs, outputs: 1 })
-    }
-
-    /// How many clocks have run since configuration.
-    pub fn clocks(&self) -> u64 {
-        self.clocks
     }
 
     /// Holds RX at each level for that many clocks. Returns each edge of TX: its clock and level.

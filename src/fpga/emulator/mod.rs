@@ -12,7 +12,7 @@ use super::family::Emulation;
 use super::routed;
 use crate::error::Result;
 use crate::support::progress;
-use crate::tools::{Verilator, Workspace};
+use crate::tools::{Tool, Workspace};
 use chip::Chip;
 use std::path::Path;
 
@@ -29,7 +29,9 @@ pub struct VirtualBoard {
 impl VirtualBoard {
     /// The board just after configuration with the build in `folder`.
     pub fn load(board: &Board, folder: &Path) -> Result<Self> {
-        let (verilator, workspace) = (Verilator::find()?, Workspace::temporary()?);
+        // Its absence is told before the slow steps.
+        Tool::VERILATOR.locate()?;
+        let workspace = Workspace::temporary()?;
         let sources = match board.device.open_tools()?.emulation {
             Emulation::Bitstream(to_verilog) => {
                 progress::step("unpacking the bitstream");
@@ -43,7 +45,7 @@ impl VirtualBoard {
             }
         };
         progress::step("compiling it with Verilator");
-        Ok(Self::on(board, Chip::start(board, &verilator, &workspace, sources)?))
+        Ok(Self::on(board, Chip::start(board, &workspace, sources)?))
     }
 
     fn on(board: &Board, chip: Chip) -> Self {
@@ -82,7 +84,7 @@ impl VirtualBoard {
             }
             self.tx = level;
         }
-        self.sample_until(self.chip.clocks());
+        self.sample_until(self.chip.clocks);
         Ok(())
     }
 

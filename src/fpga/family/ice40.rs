@@ -7,7 +7,9 @@ use crate::fpga::fields::{Active, Programmer};
 use crate::fpga::wire::{PinUse, Wire};
 use crate::support::files;
 use crate::tools::nextpnr::Vocabulary;
-use crate::tools::{Failure, Program, Tool, Workspace};
+use crate::tools::{Failure, Tool, Workspace};
+use regex::{Captures, regex};
+use std::borrow::Cow;
 use std::path::Path;
 
 pub static FAMILY: Family = Family {
@@ -103,9 +105,9 @@ fn pin_problem(target: &Target, wire: &Wire) -> Option<String> {
 }
 
 fn to_verilog(target: &Target, bitstream: &Path, workspace: &Workspace) -> Result<Vec<String>> {
-    let (decompiler, yosys) = (Decompiler::find()?, Tool::YOSYS.find()?);
-    decompiler.unpack(&files::read(bitstream)?, workspace)??;
-    decompiler.decompile(target, &[], workspace)??;
+    let yosys = Tool::YOSYS.find()?;
+    unpack(&files::read(bitstream)?, workspace)??;
+    decompile(target, &[], workspace)??;
 
     // Block RAM is left as an instance, for which Yosys has the model.
     let copy = ["-p", &format!("write_file cells.v {LIBRARY}")];
@@ -113,78 +115,34 @@ fn to_verilog(target: &Target, bitstream: &Path, workspace: &Workspace) -> Resul
     Ok(["-DNO_ICE40_DEFAULT_ASSIGNMENTS", DECOMPILED, "-v", "cells.v"].map(String::from).into())
 }
 
-pub struct Decompiler {
-    iceunpack: Program,
-    icebox_vlog: Program,
-}
-
 type Outcome<'a> = Result<std::result::Result<(), Failure<'a>>>;
 
-impl Decompiler {
-    pub fn find() -> Result<Self> {
-        Ok(Self { iceunpack: Tool::ICEUNPACK.find()?, icebox_vlog: Tool::ICEBOX_VLOG.find()? })
-    }
-
-    /// Writes `UNPACKED`.
-    pub fn unpack<'a>(&'a self, bits: &[u8], workspace: &'a Workspace) -> Outcome<'a> {
-        workspace.write("chip.bin", bits)?;
-        let unpack = workspace.job(&self.iceunpack, &["chip.bin", UNPACKED], "iceunpack.log");
-        unpack.making(&[UNPACKED]).finish()
-    }
-
-    /// Turns `UNPACKED` into `DECOMPILED`, which holds the module `TOP`.
-    pub fn decompile<'a>(
-        &'a self,
-        target: &Target,
-        options: &[&str],
-        workspace: &'a Workspace,
-    ) -> Outcome<'a> {
-        const LOG: &str = "icebox_vlog.log";
-        // The pins' names come from the board's file and not from the build, so that a design on
-        // the wrong pins fails.
-        let wires = &target.wires;
-        let constraints =
-            wires.iter().map(|Wire { port, pin, .. }| format!("set_io {port} {pin}\n"));
-        workspace.write("chip.pcf", String::from_iter(constraints))?;
-        let fixed = ["-s", "-n", TOP, "-d", target.package.as_str(), "-p", "chip.pcf", UNPACKED];
-        let job = workspace.job(&self.icebox_vlog, &[options, &fixed].concat(), LOG);
-        let outcome = job.making(&[LOG]).finish()?;
-        if outcome.is_ok() {
-            let is_port = |name: &str| wires.iter().any(|wire| wire.port == name);
-            workspace.write(DECOMPILED, without_duplicate_ports(&workspace.read(LOG)?, is_port))?;
-        }
-        Ok(outcome)
-    }
+/// Writes `UNPACKED`.
+pub fn unpack<'a>(bits: &[u8], workspace: &'a Workspace) -> Outcome<'a> {
+    workspace.write("chip.bin", bits)?;
+    let unpack = workspace.job(&Tool::ICEUNPACK.find()?, &["chip.bin", UNPACKED], "iceunpack.log");
+    unpack.making(&[UNPACKED]).finish()
 }
 
-/// icebox_vlog declares each port in the module's header and again in its body.
-fn without_duplicate_ports(verilog: &str, is_port: impl Fn(&str) -> bool) -> String {
-    let mut lines = Vec::new();
-    let mut registers = Vec::new();
-    for line in verilog.lines().skip_while(|line| !line.starts_with("module ")) {
-        match line.trim_end_matches(';').split_once(' ') {
-            Some(("wire", names)) => lines.extend(
-                (names.split(", ").filter(|name| !is_port(name)))
-                    .map(|name| format!("wire {name};")),
-            ),
-            Some(("reg", zeroed)) => {
-                for name in zeroed.split(", ").map(|one| one.trim_end_matches(" = 0")) {
-                    match is_port(name) {
-                        true => registers.push(name),
-                        false => lines.push(format!("reg {name} = 0;")),
-                    }
-                }
-            }
-            _ => lines.push(line.to_owned()),
-        }
-    }
-    if let Some(header) = lines.first_mut() {
-        for port in registers {
-            for end in [',', ')'] {
-                let (wire, register) = (format!("output {port}"), format!("output reg {port} = 0"));
-                *header = header.replace(&format!("{wire}{end}"), &format!("{register}{end}"));
-            }
-        }
-    }
-    lines.join("\n") + "\n"
+/// Turns `UNPACKED` into `DECOMPILED`, which holds the module `TOP`.
+pub fn decompile<'a>(target: &Target, options: &[&str], workspace: &'a Workspace) -> Outcome<'a> {
+    const LOG: &str = "icebox_vlog.log";
+    // The pins' names come from the board's file and not from the build, so that a design on the
+    // wrong pins fails.
+    let constraints = target.wires.iter().map(|it| format!("set_io {} {}\n", it.port, it.pin));
+    workspace.write("chip.pcf", String::from_iter(constraints))?;
+    let fixed = ["-s", "-n", TOP, "-d", target.package.as_str(), "-p", "chip.pcf", UNPACKED];
+    let job = workspace.job(&Tool::ICEBOX_VLOG.find()?, &[options, &fixed].concat(), LOG);
+    let outcome = job.making(&[LOG]).finish()?;
+    workspace.write(DECOMPILED, &*with_bare_header(&workspace.read(LOG)?))?;
+    Ok(outcome)
+}
+
+/// icebox_vlog declares each port in the module's header, and again in its body. That is legal only
+/// if the header has bare names, and the directions follow it.
+fn with_bare_header(verilog: &str) -> Cow<'_, str> {
+    regex!(r"(?ms)\A.*?^module \w+ \((.*?)\);").replace(verilog, |header: &Captures| {
+        let names = regex!(r"\b(input|output|inout) ").replace_all(&header[1], "");
+        format!("module {TOP} ({names});\n{};", header[1].replace(',', ";"))
+    })
 }

@@ -3,20 +3,14 @@
 use super::pins;
 use crate::error::{Error, Result};
 use crate::fpga::board::Board;
-use crate::fpga::family::ice40::{DECOMPILED, Decompiler, UNPACKED};
+use crate::fpga::family::ice40::{self, DECOMPILED, UNPACKED};
 use crate::tools::yosys::Module;
 use crate::tools::{Tool, Workspace};
 
 /// Writes `DECOMPILED`. Fails if the settings alone show that the bitstream is wrong.
-pub fn decompile(
-    board: &Board,
-    placed: &Module,
-    bits: &[u8],
-    decompiler: &Decompiler,
-    workspace: &Workspace,
-) -> Result<()> {
+pub fn decompile(board: &Board, placed: &Module, bits: &[u8], workspace: &Workspace) -> Result<()> {
     let fault = |text: &str| Err(Error::Failed(text.into()));
-    match decompiler.unpack(bits, workspace)? {
+    match ice40::unpack(bits, workspace)? {
         Err(failure) if failure.said.contains("CRC") => return fault("it fails its own CRC"),
         outcome => outcome?,
     }
@@ -34,7 +28,7 @@ pub fn decompile(
     if die != "1k" {
         workspace.write(UNPACKED, with_input_enables_inverted(&text))?;
     }
-    match decompiler.decompile(&board.target(), &["-R"], workspace)? {
+    match ice40::decompile(&board.target(), &["-R"], workspace)? {
         Err(failure) if failure.said.contains("in iocells_inbufs") => {
             return fault("the buffer of an input is off");
         }

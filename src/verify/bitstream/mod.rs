@@ -11,7 +11,7 @@ mod pins;
 use super::report::{Report, Verdict};
 use crate::error::{Error, Result};
 use crate::fpga::board::Board;
-use crate::fpga::family::ice40::{self, Decompiler};
+use crate::fpga::family::ice40;
 use crate::fpga::record::Record;
 use crate::fpga::{recipe, routed};
 use crate::support::{files, progress};
@@ -82,12 +82,12 @@ fn compare(board: &Board, record: &Record, bitstream: &Path, deadline: Instant) 
     }
     let verilog = record.listed_verilog()?;
     let (yosys, abc) = (recipe::yosys(tools, verilog).find()?, Tool::YOSYS_ABC.find()?);
-    let (decompiler, workspace) = (Decompiler::find()?, Workspace::temporary()?);
+    let workspace = Workspace::temporary()?;
     record.copy_sources(&workspace)?;
     let placed = routed::read(&record.folder)?;
 
     progress::step("unpacking the bitstream");
-    decompiled::decompile(board, &placed, &bits, &decompiler, &workspace)?;
+    decompiled::decompile(board, &placed, &bits, &workspace)?;
     let chip = Circuit::of_bitstream(&yosys, &workspace)?;
     progress::step("reading the Verilog");
     let synthesis = recipe::synthesis(board, tools, record.is_all_generated());

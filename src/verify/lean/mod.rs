@@ -78,7 +78,7 @@ impl Lean {
     }
 
     /// Checks `file`, which may import the library.
-    fn job<'a>(&'a self, workspace: &'a Workspace, file: &str) -> Job<'a> {
+    fn job<'a>(&self, workspace: &'a Workspace, file: &str) -> Job<'a> {
         let option = format!("-Dweak.nimhdl.verdict={VERDICT}");
         let command = ["lean", file, "--", &option].map(OsStr::new);
         let arguments = [&["--dir".as_ref(), self.library.as_os_str()], &command[..]].concat();

@@ -47,10 +47,12 @@ fn unpowered(shell: &Shell, core: &Design, edit: impl Fn(String) -> String) -> V
         workspace.write(&name, edit(text)).unwrap();
     }
     let names = Shell::verilog_files(core);
-    let verilator = Verilator::find().unwrap();
     let lint =
         ["--lint-only", "-Wall", "-Wno-fatal", "--top-module", "nimhdl_top"].map(String::from);
-    workspace.job(&verilator.verilator, &[&lint, &names[..]].concat(), "lint.log").run().unwrap();
+    workspace
+        .job(&Tool::VERILATOR.find().unwrap(), &[&lint, &names[..]].concat(), "lint.log")
+        .run()
+        .unwrap();
     // Newer Verilators dislike `reg x = 0`, which is how an FPGA's power-up is written.
     let log = workspace.read("lint.log").unwrap();
     assert_eq!(
@@ -58,7 +60,7 @@ fn unpowered(shell: &Shell, core: &Design, edit: impl Fn(String) -> String) -> V
         log.matches("%Warning-PROCASSINIT").count(),
         "{log}"
     );
-    let chip = Chip::start(&shell.board, &verilator, &workspace, names).unwrap();
+    let chip = Chip::start(&shell.board, &workspace, names).unwrap();
     VirtualBoard::on(&shell.board, chip)
 }
 
