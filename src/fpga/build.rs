@@ -10,7 +10,7 @@ use super::shell::Shell;
 use crate::design::Design;
 use crate::error::{Error, Result};
 use crate::spec::Spec;
-use crate::support::{files, progress};
+use crate::support::{checksums, files, progress};
 use crate::tools::nextpnr::{self, NETLIST, REPORT, Usage};
 use crate::tools::{Failure, Program, Tool, Workspace};
 use std::path::Path;
@@ -27,22 +27,22 @@ pub enum Built {
 /// Writes the sources, the constraints and the scripts, and runs no tool.
 pub fn write_sources(shell: &Shell, core: &Design, folder: &Path) -> Result<(Record, Built)> {
     let (board, verilog) = (&shell.board, Shell::verilog_files(core));
-    let mut sources = shell.sources(core);
-    let script = match &board.device.family.toolchain {
+    let (toolchain, mut sources) = (&board.device.family.toolchain, shell.sources(core));
+    if let Toolchain::Vendor(vendor) = toolchain {
+        sources.push((vendor.script_file.into(), (vendor.script)(&board.target(), &verilog)));
+    }
+    let _claimed = BuildFolder::with_sources(folder, &sources, &core.inputs())?;
+    let plan = Record::plan(shell, core, folder);
+    let script = match toolchain {
         Toolchain::Open(tools) => {
             let programs = [recipe::yosys(tools, &verilog), tools.nextpnr, tools.packer]
                 .map(Tool::likely_name);
-            Recipe::new(board, tools, &verilog, core.inputs().is_empty())
+            Recipe::new(board, tools, &verilog, plan.is_all_generated())
                 .script(board, tools, programs)
         }
-        Toolchain::Vendor(vendor) => {
-            sources.push((vendor.script_file.into(), (vendor.script)(&board.target(), &verilog)));
-            recipe::vendor_script(vendor)
-        }
+        Toolchain::Vendor(vendor) => recipe::vendor_script(vendor),
     };
-    let _claimed = BuildFolder::with_sources(folder, &sources, &core.inputs())?;
-    let plan = Record::plan(shell, core, folder);
-    folder::save(folder, PLAN, &plan)?;
+    checksums::save(folder, PLAN, &plan)?;
     files::write(&folder.join(SCRIPT), &script)?;
     let names = sources.into_iter().map(|(name, _)| name).chain([SCRIPT.into()]);
     Ok((plan, Built::Sources(names.collect())))
@@ -75,7 +75,7 @@ pub fn build_edited(
     let tools = locate(board)?;
     let (mut record, lock) = Record::plan_with_edits(board, folder)?;
     let listed = folder::listed_sources(folder);
-    if game.is_some_and(|(shell, core)| folder::checksums_of(&shell.sources(core)) != listed) {
+    if game.is_some_and(|(shell, core)| checksums::of_texts(&shell.sources(core)) != listed) {
         return Err(Error::Input(format!(
             "{} holds the sources of another game than these flags give, and --keep-edits would \
              build those: pass only --board and --out with it, or leave it out",
@@ -83,7 +83,7 @@ pub fn build_edited(
         )));
     }
     // The plan may have come from the record, which is about to be removed.
-    folder::save(folder, PLAN, &record)?;
+    checksums::save(folder, PLAN, &record)?;
     let claimed = BuildFolder::as_it_stands(folder, lock)?;
     let workspace = &claimed.workspace;
     let flow = Flow::prepare(board, tools, &record, workspace)?;
@@ -100,7 +100,7 @@ pub fn build_edited(
     workspace.remove(&[DEPENDENCIES])?;
     let read = rule.split_once(": ").and_then(|(_, read)| shlex::split(read)).unwrap_or_default();
     let added = read.iter().filter(|name| folder::is_plain(name) && !listed.contains_key(*name));
-    record.edits.extend(folder::checksums(folder, added));
+    record.edits.extend(checksums::of_files(folder, added));
 
     let way_out = "make your edit smaller, and pass --keep-edits again";
     let Usage { logic_cells, logic_cells_available, .. } = flow.count()?;
@@ -148,7 +148,7 @@ impl<'a> Flow<'a> {
         let (nextpnr, packer) = (tools.nextpnr.find()?, tools.packer.find()?);
         let recipe = Recipe::new(board, tools, verilog, plan.is_all_generated());
         let programs = [&yosys, &nextpnr, &packer].map(Program::name);
-        folder::save(&plan.folder, PLAN, plan)?;
+        checksums::save(&plan.folder, PLAN, plan)?;
         files::write(&workspace.path(SCRIPT), &recipe.script(board, tools, programs))?;
         Ok(Self { board, tools, yosys, nextpnr, packer, recipe, workspace })
     }

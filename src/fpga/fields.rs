@@ -3,6 +3,7 @@
 
 use crate::tools::Tool;
 use derive_more::{Deref, Display};
+use regex::regex;
 use serde::{Deserialize, Serialize};
 
 /// A package's pin: `35` or `J3`.
@@ -24,74 +25,41 @@ impl TryFrom<toml::Value> for Pin {
     }
 }
 
-/// As nextpnr names it: `sg48`, or `tq144:4k` for an HX4K.
-#[derive(Clone, Debug, Deref, Display, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Package(String);
+/// Declares text that is tidied by `$tidy`, and must then match `$pattern`.
+macro_rules! checked_text {
+    ($(#[$doc:meta])* $name:ident, $tidy:path, $pattern:literal, $refusal:literal) => {
+        $(#[$doc])*
+        #[derive(Clone, Debug, Deref, Display, PartialEq, Eq, Serialize, Deserialize)]
+        #[serde(try_from = "String")]
+        pub struct $name(String);
 
-impl TryFrom<String> for Package {
-    type Error = String;
+        impl TryFrom<String> for $name {
+            type Error = String;
 
-    fn try_from(text: String) -> Result<Self, String> {
-        let name = text.trim().to_lowercase();
-        match !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == ':') {
-            true => Ok(Self(name)),
-            false => Err(format!("{text:?} is no package: write it like \"sg48\" or \"tq144\"")),
-        }
-    }
-}
-
-/// Text for people, on one line. It is only ever printed.
-#[derive(Clone, Debug, Display, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Label(String);
-
-impl TryFrom<String> for Label {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        match text.contains(char::is_control) {
-            true => Err(format!("{text:?} has a control character: keep it to one plain line")),
-            false => Ok(Self(text)),
-        }
-    }
-}
-
-/// A name to pass to a programmer. It cannot be mistaken for an option or a path.
-#[derive(Clone, Debug, Display, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Word(String);
-
-impl TryFrom<String> for Word {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let name = text.trim();
-        let is_plain = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-.".contains(c));
-        match is_plain && name.starts_with(char::is_alphanumeric) {
-            true => Ok(Self(name.into())),
-            false => Err(format!("{text:?} is no name: write it like \"ulx3s\" or \"ft2232\"")),
-        }
-    }
-}
-
-/// A USB vendor and product, as `lsusb` shows them.
-#[derive(Clone, Debug, Display, PartialEq, Eq, Deserialize)]
-#[serde(try_from = "String")]
-pub struct UsbId(String);
-
-impl TryFrom<String> for UsbId {
-    type Error = String;
-
-    fn try_from(text: String) -> Result<Self, String> {
-        let is_number = |half: &str| half.len() == 4 && half.chars().all(|c| c.is_ascii_hexdigit());
-        match text.trim().split_once(':') {
-            Some((vendor, product)) if is_number(vendor) && is_number(product) => {
-                Ok(Self(text.trim().to_lowercase()))
+            fn try_from(text: String) -> Result<Self, String> {
+                let tidy = $tidy(text.trim());
+                let is_right = regex!($pattern).is_match(&tidy);
+                if is_right { Ok(Self(tidy)) } else { Err(format!("{text:?} {}", $refusal)) }
             }
-            _ => Err(format!("{text:?} is no USB device: write it like \"1d50:6146\"")),
         }
-    }
+    };
+}
+
+checked_text! {
+    /// As nextpnr names it: `sg48`, or `tq144:4k` for an HX4K.
+    Package, str::to_lowercase, "^[a-z0-9:]+$", r#"is no package: write it like "sg48" or "tq144""#
+}
+checked_text! {
+    /// Text for people, on one line. It is only ever printed.
+    Label, str::to_owned, r"^\P{Cc}*$", "has a control character: keep it to one plain line"
+}
+checked_text! {
+    /// A name to pass to a programmer. It cannot be mistaken for an option or a path.
+    Word, str::to_owned, "^[[:alnum:]][[:word:].-]*$", r#"is no name: write it like "ulx3s" or "ft2232""#
+}
+checked_text! {
+    /// A USB vendor and product, as `lsusb` shows them.
+    UsbId, str::to_lowercase, "^[0-9a-f]{4}:[0-9a-f]{4}$", r#"is no USB device: write it like "1d50:6146""#
 }
 
 /// A pin's voltage.

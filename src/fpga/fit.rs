@@ -5,6 +5,7 @@ use super::family::ice40;
 use crate::design::Design;
 use crate::error::{Error, Result};
 use crate::spec::{Spec, Style, Variant};
+use itertools::Itertools;
 
 /// The default B and N for a board.
 pub fn usual_size(board: &Board) -> (usize, usize) {
@@ -51,9 +52,9 @@ pub fn explain(
     message += &fitting.unwrap_or("\n  choose a lower --B or --N".into());
     if let Shortfall::Cells(cells) = shortfall {
         let roomy = Board::built_in().filter(|other| other.device.part.logic_cells >= cells);
-        let names = Vec::from_iter(roomy.map(|other| other.name));
+        let names = roomy.map(|other| other.name).join(", ");
         if !names.is_empty() {
-            message += &format!("\n  these boards have cells enough: {}", names.join(", "));
+            message += &format!("\n  these boards have cells enough: {names}");
         }
     }
     Error::Failed(message)
@@ -67,7 +68,7 @@ pub fn way_out(core: &Design) -> String {
         (is_ours && spec.variant() != Variant::Replay).then_some("--variant replay"),
         Some("a lower --B or --N"),
     ];
-    format!("try {}", Vec::from_iter(ways.into_iter().flatten()).join(", or "))
+    format!("try {}", ways.into_iter().flatten().join(", or "))
 }
 
 /// Cores that play the same game in fewer cells, the nearest first.
@@ -77,8 +78,7 @@ fn smaller_cores(Design { contract, handling, .. }: &Design) -> impl Iterator<It
         let smaller = Spec::new(variant, spec.bits(), spec.heaps())?;
         smaller.with_style(Style::Tuned)?.with_rules(spec.rules())
     };
-    let mut variants = vec![spec.variant(), Variant::Replay];
-    variants.dedup();
+    let variants = [spec.variant(), Variant::Replay].into_iter().dedup();
     let untried = |&variant: &Variant| (variant, Style::Tuned) != (spec.variant(), spec.style());
-    variants.into_iter().filter(untried).filter(|_| handling.flags.is_some()).flat_map(tuned)
+    variants.filter(untried).filter(|_| handling.flags.is_some()).flat_map(tuned)
 }

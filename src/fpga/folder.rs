@@ -3,14 +3,11 @@
 //! Its files carry no seals, since tools write many of them. Two lists of checksums tell instead
 //! which files are still as nimhdl left them.
 
-use super::family::Family;
 use super::recipe;
 use crate::error::{Error, Result};
+use crate::support::checksums::{self, Checksums, load, save};
 use crate::support::files;
 use crate::tools::Workspace;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
-use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
 use std::path::{Component, Path, PathBuf};
 
@@ -26,9 +23,6 @@ const SOURCES: &str = "nimhdl_sources.json";
 /// The checksum of each file that the tools made. It is absent while they run, after a build was
 /// killed, and after `rebuild.sh`; every file with the name of a product is then theirs.
 const PRODUCTS: &str = "nimhdl_products.json";
-
-/// The CRC-32 of each file, by its path from the folder.
-pub type Checksums = BTreeMap<String, u32>;
 
 /// Keeps builds out until the file is dropped. A folder with no lock file needs no lock.
 pub fn lock_for_reading(folder: &Path) -> Result<Option<File>> {
@@ -76,7 +70,7 @@ impl BuildFolder {
         let names = names.chain(products()).chain([SCRIPT.into()]);
         files::check_apart(names.map(|name| folder.join(name)), inputs)?;
         let lock = lock_for_writing(folder)?;
-        let (old, new) = (listed_sources(folder), checksums_of(sources));
+        let (old, new) = (listed_sources(folder), checksums::of_texts(sources));
         // The earliest folders have no list, and only their record names the core.
         let record = load::<serde_json::Value>(folder, RECORD).filter(|_| old.is_empty());
         let old_core = record.and_then(|record| Some(format!("{}.v", record["core"].as_str()?)));
@@ -90,7 +84,7 @@ impl BuildFolder {
         }
         // An old source that the new build has no use for stays if it was edited.
         let unedited =
-            checksums(folder, old.keys()).into_iter().filter(|(it, sum)| old[it] == *sum);
+            checksums::of_files(folder, old.keys()).into_iter().filter(|(it, sum)| old[it] == *sum);
         let unlisted = old_core.into_iter().filter(|name| is_plain(name)).chain([SCRIPT.into()]);
         for name in unedited.map(|(name, _)| name).chain(unlisted) {
             let path = folder.join(&name);
@@ -125,15 +119,14 @@ impl BuildFolder {
 impl Drop for BuildFolder {
     /// Lists what the tools made, whether or not they succeeded.
     fn drop(&mut self) {
-        let _ = save(&self.path, PRODUCTS, &checksums(&self.path, products()));
+        let _ = save(&self.path, PRODUCTS, &checksums::of_files(&self.path, products()));
     }
 }
 
 /// The names of all that a build for any family makes. The record and the bitstreams come first,
 /// since they would look current if their removal were interrupted.
 fn products() -> impl Iterator<Item = String> {
-    let bitstreams = Family::all().map(|family| family.bitstream);
-    [RECORD].into_iter().chain(bitstreams).map(String::from).chain(recipe::products())
+    [RECORD.into()].into_iter().chain(recipe::products())
 }
 
 /// The sources as nimhdl wrote them.
@@ -147,33 +140,4 @@ pub fn listed_sources(folder: &Path) -> Checksums {
 pub fn is_plain(name: &str) -> bool {
     let is_inside = Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
     is_inside && !name.starts_with(['-', '+'])
-}
-
-pub fn checksums_of(sources: &[(String, String)]) -> Checksums {
-    sources.iter().map(|(name, text)| (name.clone(), crc32fast::hash(text.as_bytes()))).collect()
-}
-
-/// The checksums of the named files. Missing ones are left out.
-pub fn checksums(folder: &Path, names: impl IntoIterator<Item = impl ToString>) -> Checksums {
-    let sum = |name: String| {
-        let path = Some(folder.join(&name)).filter(|path| path.is_file())?;
-        Some((name, crc32fast::hash(&fs::read(path).ok()?)))
-    };
-    names.into_iter().filter_map(|name| sum(name.to_string())).collect()
-}
-
-/// The files that are there and differ from `expected`, with their checksums now.
-pub fn changed(folder: &Path, expected: &Checksums) -> Checksums {
-    let mut found = checksums(folder, expected.keys());
-    found.retain(|name, sum| expected[name] != *sum);
-    found
-}
-
-pub fn save(folder: &Path, name: &str, value: &impl Serialize) -> Result<()> {
-    let text = serde_json::to_string_pretty(value).expect("plain data") + "\n";
-    files::replace(&folder.join(name), text)
-}
-
-fn load<T: DeserializeOwned>(folder: &Path, name: &str) -> Option<T> {
-    serde_json::from_slice(&fs::read(folder.join(name)).ok()?).ok()
 }

@@ -2,12 +2,12 @@
 
 use super::TOP;
 use super::board::Board;
-use super::family::{Family, OpenTools, VendorTool, ice40};
+use super::family::{FAMILIES, OpenTools, Toolchain, VendorTool, ice40};
 use super::routed::ROUTED;
 use crate::design::slang;
 use crate::support::template;
 use crate::tools::Tool;
-use crate::tools::nextpnr::{self, NETLIST, REPORT};
+use crate::tools::nextpnr::{EXPORT, NETLIST, REPORT};
 use serde_json::json;
 
 /// It becomes the bitstream only when it is whole.
@@ -25,11 +25,12 @@ pub fn packer_log(tools: &OpenTools) -> String {
     format!("{}.log", tools.packer.name)
 }
 
-/// The names of all that any family's tools write, the bitstreams aside.
+/// The names of all that any family's tools write, with the bitstreams first.
 pub fn products() -> Vec<String> {
-    let mut names =
-        Vec::from([NETLIST, REPORT, ROUTED, DRAFT, YOSYS_LOG, NEXTPNR_LOG].map(Into::into));
-    for tools in Family::all().filter_map(Family::open_tools) {
+    let mut names = Vec::from(FAMILIES.map(|family| family.bitstream.into()));
+    names.extend([NETLIST, REPORT, ROUTED, DRAFT, YOSYS_LOG, NEXTPNR_LOG].map(Into::into));
+    for family in FAMILIES {
+        let Toolchain::Open(tools) = family.toolchain else { continue };
         names.push(packer_log(tools));
         names.extend(tools.layout.map(|(_, file)| file.into()));
     }
@@ -46,14 +47,6 @@ pub fn yosys(tools: &OpenTools, files: &[String]) -> Tool {
 pub fn synthesis(board: &Board, tools: &OpenTools, is_all_ours: bool) -> String {
     let option = if is_all_ours { " -no-rw-check" } else { "" };
     format!("{}{option} -top {TOP}", (tools.synthesis)(board.device))
-}
-
-/// The whole of synthesis.
-fn script(board: &Board, synthesis: &str) -> String {
-    match ice40::has(board.device) {
-        true => format!("{}; {synthesis} -run map_gates:", word_level(synthesis)),
-        false => format!("{}; {synthesis}", flatten(TOP)),
-    }
 }
 
 /// The first half of an iCE40's synthesis, which `prove --board` repeats. `zinit` then starts each
@@ -82,8 +75,11 @@ pub struct Recipe {
 
 impl Recipe {
     pub fn new(board: &Board, tools: &OpenTools, verilog: &[String], is_all_ours: bool) -> Self {
-        let script = script(board, &synthesis(board, tools, is_all_ours));
-        let script = format!("{script}; {}", nextpnr::export());
+        let synthesis = synthesis(board, tools, is_all_ours);
+        let script = match ice40::has(board.device) {
+            true => format!("{}; {synthesis} -run map_gates:; {EXPORT}", word_level(&synthesis)),
+            false => format!("{}; {synthesis}; {EXPORT}", flatten(TOP)),
+        };
         let design = format!(
             "{} --freq {} {}{} --json {NETLIST} --report {REPORT}",
             (tools.target)(board.device, board.package.as_str()),

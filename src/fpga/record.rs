@@ -4,10 +4,11 @@ use super::Device;
 use super::board::{Board, Package, Pin, Standard};
 use super::clock::Clock;
 use super::family::OpenTools;
-use super::folder::{self, Checksums, PLAN, RECORD};
+use super::folder::{self, PLAN, RECORD};
 use super::shell::Shell;
 use crate::design::Design;
 use crate::error::{Error, Result};
+use crate::support::checksums::{self, Checksums};
 use crate::support::files;
 use crate::tools::Workspace;
 use serde::{Deserialize, Serialize};
@@ -90,7 +91,7 @@ impl Record {
             position: Some(shell.position.clone()),
             buttons: Some(shell.has_buttons),
             verilog: Some(Shell::verilog_files(core)),
-            originals: folder::checksums(folder, originals.iter().map(|path| path.display())),
+            originals: checksums::of_files(folder, originals.iter().map(|path| path.display())),
             edits: Checksums::new(),
             crc32: None,
             folder: folder.into(),
@@ -106,7 +107,7 @@ impl Record {
             return Err(stale(folder, "holds no sources for --keep-edits"));
         };
         let lock = folder::lock_for_writing(folder)?;
-        let edits = folder::changed(folder, &folder::listed_sources(folder));
+        let edits = checksums::changed(folder, &folder::listed_sources(folder));
         let plan = Self { edits, crc32: None, ..Self::read(board, folder, name)? };
         plan.listed_verilog()?;
         Ok((plan, lock))
@@ -125,7 +126,7 @@ impl Record {
             )));
         }
         self.crc32 = Some(crc32fast::hash(&bits));
-        folder::save(&self.folder, RECORD, self)?;
+        checksums::save(&self.folder, RECORD, self)?;
         fs::rename(draft, &self.bitstream).map_err(|cause| files::cannot_write(draft, &cause))
     }
 
@@ -135,12 +136,12 @@ impl Record {
         let lock = folder::lock_for_reading(folder)?;
         let bits = fs::read(folder.join(board.device.family.bitstream));
         let (true, Ok(bits)) = (folder.join(RECORD).exists(), bits) else {
-            let is_edited = !folder::changed(folder, &folder::listed_sources(folder)).is_empty();
+            let is_edited = !checksums::changed(folder, &folder::listed_sources(folder)).is_empty();
             let refusal = if is_edited { edited } else { stale };
             return Err(refusal(folder, "holds no finished build"));
         };
         let record = Self::read(board, folder, RECORD)?;
-        if let Some(name) = folder::changed(folder, &record.sources()).keys().next() {
+        if let Some(name) = checksums::changed(folder, &record.sources()).keys().next() {
             let cause = format!("holds a build from before its {name} was edited");
             return Err(edited(folder, &cause));
         }
@@ -179,7 +180,7 @@ impl Record {
                 "holds a build from before `active`, `shows` or `level` changed for pin {pin}"
             ));
         }
-        if let Some(path) = folder::changed(folder, &record.originals).keys().next() {
+        if let Some(path) = checksums::changed(folder, &record.originals).keys().next() {
             let path = folder.join(path).canonicalize().unwrap_or(path.into());
             return refuse(format!("holds a build from before {} changed", path.display()));
         }

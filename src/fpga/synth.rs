@@ -6,7 +6,7 @@ use crate::design::{Design, OuterPort};
 use crate::error::{Error, Result};
 use crate::support::{progress, template};
 use crate::tools::Workspace;
-use crate::tools::nextpnr::{self, NETLIST, REPORT, Usage};
+use crate::tools::nextpnr::{EXPORT, NETLIST, REPORT, Usage};
 use serde::Serialize;
 use serde_json::json;
 use std::collections::HashMap;
@@ -48,8 +48,7 @@ pub fn synthesise(design: &Design, device: Device, seeds: usize) -> Result<Synth
     let top = format!("{}_registered", design.spec.name());
     // No core can be named like an iCE40's cell, so that family keeps exactly the stock flow.
     let flatten = if ice40::has(device) { String::new() } else { recipe::flatten(&top) };
-    let (synthesis, export) = ((tools.synthesis)(device), nextpnr::export());
-    let script = format!("{flatten}\n{synthesis} -top {top}\n{export}");
+    let script = format!("{flatten}\n{} -top {top}\n{EXPORT}", (tools.synthesis)(device));
     let synthesis = workspace.yosys(&yosys, "yosys", &sources, &script)?.making(&[NETLIST]);
     synthesis.finish()?.map_err(|failure| design.blame(&workspace, failure))?;
 

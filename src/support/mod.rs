@@ -1,5 +1,6 @@
 //! Plumbing that knows nothing of Nim.
 
+pub mod checksums;
 pub mod files;
 #[cfg(feature = "cli")]
 pub mod progress;

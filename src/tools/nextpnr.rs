@@ -10,6 +10,10 @@ use std::collections::HashMap;
 pub const NETLIST: &str = "nimhdl_top.json";
 pub const REPORT: &str = "nextpnr-report.json";
 
+/// The Yosys commands that write `NETLIST`. Newer Yosys keeps a marker for each flattened module,
+/// which an older nextpnr takes for a cell.
+pub const EXPORT: &str = "delete t:$scopeinfo; write_json nimhdl_top.json";
+
 /// What a placed design takes, and how fast it runs.
 #[derive(Clone, Copy, Debug, Serialize)]
 pub struct Usage {
@@ -90,10 +94,4 @@ impl Usage {
             fmax_mhz: slowest.map(|mhz| (mhz * 10.0).round() / 10.0),
         })
     }
-}
-
-/// The Yosys commands that write a synthesised design for nextpnr. Newer Yosys keeps a marker for
-/// each flattened module, which an older nextpnr takes for a cell.
-pub fn export() -> String {
-    format!("delete t:$scopeinfo; write_json {NETLIST}")
 }

@@ -42,14 +42,8 @@ impl Board {
     }
 
     pub fn target(&self) -> Target {
-        let (package, clock) = (self.package.clone(), self.clock.mhz);
-        Target {
-            device: self.device,
-            package,
-            clock,
-            halvings: self.halvings(),
-            wires: self.wires(),
-        }
+        let (device, package, clock) = (self.device, self.package.clone(), self.clock.mhz);
+        Target { device, package, clock, halvings: self.halvings(), wires: self.wires() }
     }
 
     /// The pin of each port.

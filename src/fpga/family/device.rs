@@ -1,6 +1,6 @@
 //! One FPGA of a family, by its name in a board file or a flag.
 
-use super::{Family, OpenTools, Part, Toolchain};
+use super::{FAMILIES, Family, OpenTools, Part, Toolchain};
 use crate::error::{Error, Result};
 use clap::builder::PossibleValue;
 use serde::{Deserialize, Serialize, Serializer};
@@ -15,7 +15,9 @@ pub struct Device {
 
 impl Device {
     fn all() -> impl Iterator<Item = Self> {
-        Family::all().flat_map(|family| family.parts.iter().map(move |part| Self { family, part }))
+        FAMILIES
+            .into_iter()
+            .flat_map(|family| family.parts.iter().map(move |part| Self { family, part }))
     }
 
     pub fn name(self) -> &'static str {

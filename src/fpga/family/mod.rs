@@ -17,7 +17,8 @@ use crate::tools::yosys::Cell;
 use crate::tools::{Tool, Workspace};
 use std::path::Path;
 
-static FAMILIES: [&Family; 4] = [&ice40::FAMILY, &ecp5::FAMILY, &gowin::FAMILY, &artix7::FAMILY];
+pub static FAMILIES: [&Family; 4] =
+    [&ice40::FAMILY, &ecp5::FAMILY, &gowin::FAMILY, &artix7::FAMILY];
 
 pub struct Family {
     pub name: &'static str,
@@ -116,18 +117,5 @@ impl Part {
         bench: (&'static str, usize),
     ) -> Self {
         Self { name, code, logic_cells, packages, bench }
-    }
-}
-
-impl Family {
-    pub fn all() -> impl Iterator<Item = &'static Self> {
-        FAMILIES.into_iter()
-    }
-
-    pub fn open_tools(&self) -> Option<&'static OpenTools> {
-        match &self.toolchain {
-            Toolchain::Open(tools) => Some(tools),
-            Toolchain::Vendor(_) => None,
-        }
     }
 }

@@ -7,6 +7,7 @@ mod top;
 
 use super::TOP;
 use super::board::Board;
+use super::family::Toolchain;
 use crate::design::{Design, Latency, Request};
 use crate::error::{Error, Result};
 use crate::game::Game;
@@ -86,9 +87,9 @@ impl Shell {
                     .into(),
             ));
         }
-        match self.board.device.family.open_tools() {
-            Some(tools) => core.for_synthesis(tools.library),
-            None => Ok(core),
+        match self.board.device.family.toolchain {
+            Toolchain::Open(tools) => core.for_synthesis(tools.library),
+            Toolchain::Vendor(_) => Ok(core),
         }
     }
 
