@@ -26,6 +26,7 @@
 
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
+#![cfg_attr(not(feature = "cli"), allow(unused, reason = "some helpers serve only the commands"))]
 #![cfg_attr(not(unix), allow(dead_code, reason = "no virtual board, and no process groups"))]
 
 mod check;

@@ -91,12 +91,10 @@ impl Coverage {
     }
 
     /// Of the first `heaps`: off the protocol, replay may name one that does not exist.
-    #[cfg(any(test, feature = "cli"))]
     pub fn heaps_moved_in(&self, heaps: usize) -> usize {
         self.moved_in.iter().take(heaps).filter(|&&moved| moved).count()
     }
 
-    #[cfg(any(test, feature = "cli"))]
     pub fn top_bits(&self) -> u32 {
         self.top_bits.count_ones()
     }

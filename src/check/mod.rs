@@ -13,7 +13,6 @@ pub use coverage::Coverage;
 pub use mismatch::{Mismatch, shrink};
 pub use plan::Plan;
 pub use stimulus::Stream;
-#[cfg(feature = "cli")]
 pub use stimulus::boards::aimed as aimed_board;
 
 use crate::core::Core;
@@ -22,7 +21,6 @@ use crate::error::Result;
 /// A core that agreed with its model. Only this can be printed.
 pub struct Checked<'a> {
     core: &'a Core,
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `gen` shows it"))]
     coverage: Coverage,
 }
 
@@ -39,7 +37,6 @@ impl Checked<'_> {
         self.core
     }
 
-    #[cfg(any(test, feature = "cli"))]
     pub(crate) fn coverage(&self) -> &Coverage {
         &self.coverage
     }

@@ -132,7 +132,6 @@ impl<'a> Plan<'a> {
 }
 
 /// The long check of `verify`.
-#[cfg(feature = "cli")]
 impl<'a> Plan<'a> {
     const LONG_EXHAUSTIVE_BITS: usize = 20;
 

@@ -1,6 +1,5 @@
 //! A core: its circuit lowered to gates at one size, and ready to simulate.
 
-#[cfg(any(test, feature = "cli"))]
 pub mod figures;
 mod simulation;
 #[cfg(test)]

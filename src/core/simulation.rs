@@ -80,13 +80,11 @@ impl<'a> Simulation<'a> {
     }
 
     /// What a port held during the last clock, strobed or not.
-    #[cfg(feature = "cli")]
     pub(crate) fn port(&self, port: Port) -> u64 {
         self.0.port(0, port)
     }
 }
 
-#[cfg(any(test, feature = "cli"))]
 impl Core {
     /// Each position with the circuit's answer to it. They are worked out 64 at a time, on demand.
     pub(crate) fn answers(

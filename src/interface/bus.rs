@@ -2,12 +2,12 @@
 
 use super::Size;
 use serde::Serialize;
-use std::fmt;
 
 /// The bus of a wrapper around a core.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "kebab-case")]
+#[strum(serialize_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Bus {
     /// AXI4-Stream: a packet of heaps in, and one beat back.
@@ -120,17 +120,6 @@ impl Bus {
     /// As it ends a module's name.
     pub(crate) fn identifier(self) -> String {
         self.to_string().replace('-', "_")
-    }
-}
-
-/// As its flag spells it.
-impl fmt::Display for Bus {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.pad(match self {
-            Self::Axis => "axis",
-            Self::Wishbone => "wishbone",
-            Self::AxiLite => "axi-lite",
-        })
     }
 }
 

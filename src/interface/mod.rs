@@ -62,7 +62,6 @@ impl Interface {
         Port::ALL.into_iter().filter(move |&port| self.has(port))
     }
 
-    #[cfg(any(test, feature = "cli"))]
     pub fn outputs(self) -> impl Iterator<Item = Port> {
         self.ports().filter(|port| !port.is_input())
     }

@@ -56,7 +56,6 @@ impl Port {
     /// The inputs that carry a token. The flags are in the order of their bits in `Token::flags`.
     pub const TOKEN: [Self; 4] = [Self::Row, Self::Sep, Self::Reset, Self::Data];
 
-    #[cfg(feature = "cli")]
     pub fn named(name: &str) -> Option<Self> {
         Self::ALL.into_iter().find(|port| port.name() == name)
     }

@@ -57,7 +57,6 @@ pub struct Register {
     /// In a trace, where each element of an array has its own.
     pub name: String,
     /// In the circuit.
-    #[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "for the datasheet"))]
     pub declared_as: &'static str,
     pub meaning: &'static str,
     pub bits: Bus,

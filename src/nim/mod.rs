@@ -1,6 +1,5 @@
 //! The game: positions, moves and rules, and the tokens that carry them to a controller.
 
-#[cfg(feature = "cli")]
 pub mod rules;
 mod token;
 
@@ -63,9 +62,10 @@ impl Output {
 }
 
 /// Who wins a game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::Display)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Rules {
     /// Whoever takes the last stone wins.

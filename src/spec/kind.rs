@@ -8,9 +8,10 @@ use serde::Serialize;
 pub const MOST_HEAPS: usize = 1 << 20;
 
 /// Which controller a core is.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::Display)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Variant {
     /// Stores the board and moves after one pass.
@@ -25,9 +26,10 @@ pub enum Variant {
 }
 
 /// How a controller is built.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, strum::Display)]
 #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
 #[non_exhaustive]
 pub enum Style {
     /// Proved equal to the paper's formulas, with the same depth and size.
@@ -55,7 +57,6 @@ pub struct Kind {
 }
 
 /// What the paper has on a controller.
-#[cfg_attr(not(feature = "cli"), allow(dead_code, reason = "only `gen` shows the bounds"))]
 pub struct Paper {
     pub formulas: &'static Construction,
     /// The ports that are no formula of their own, and so are left out of the depth and size.
@@ -69,7 +70,6 @@ pub struct Paper {
     pub proved_equal_at: &'static str,
 }
 
-#[cfg(feature = "cli")]
 impl Paper {
     /// The paper turns formulas of depth D into a network of 2D + 2 layers.
     pub fn most_layers(&self) -> usize {

@@ -3,35 +3,22 @@
 mod kind;
 mod name;
 mod power_up;
-mod refusal;
 mod timescale;
 
 pub use kind::{MOST_HEAPS, Paper, Style, Variant};
-#[cfg(feature = "cli")]
 pub use name::{check_identifier, is_keyword};
 pub use power_up::PowerUp;
 
-use crate::error::Result;
-use crate::interface::{Bus, Interface, Size, registers};
+use crate::error::{Error, Result};
+use crate::interface::{Bus, Interface, Size, registers::WORD_BITS};
 use crate::language::Circuit;
 use crate::nim::{Rules, Token, largest};
-use refusal::Refusal;
-use std::fmt;
-use timescale::Timescale;
 
 const MOST_BITS: usize = 64;
 
-/// Each choice is shown as its flag spells it.
-macro_rules! display_in_lowercase {
-    ($($choice:ty),*) => {$(
-        impl fmt::Display for $choice {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                f.pad(&format!("{self:?}").to_lowercase())
-            }
-        }
-    )*};
+fn refuse<T>(cause: String) -> Result<T> {
+    Err(Error::Input(cause))
 }
-display_in_lowercase!(Variant, Style, Rules, PowerUp);
 
 /// A core that can be built: every value of this type is within the limits.
 ///
@@ -51,7 +38,7 @@ pub struct Spec {
     rules: Rules,
     power_up: PowerUp,
     name: Option<String>,
-    timescale: Option<Timescale>,
+    timescale: Option<String>,
     bus: Option<Bus>,
 }
 
@@ -60,12 +47,17 @@ impl Spec {
     /// [`Variant::Summary`] is the same for every N.
     pub fn new(variant: Variant, bits: usize, heaps: usize) -> Result<Self> {
         if !(1..=MOST_BITS).contains(&bits) {
-            return Err(Refusal::Bits(bits).into());
+            return refuse(format!("B is {bits}: choose 1 to {MOST_BITS} bits per heap"));
         }
         let most = variant.kind().most_heaps;
         if !(1..=most).contains(&heaps) {
-            let stored = Refusal::StoredHeaps { variant, heaps };
-            return Err(if most < MOST_HEAPS { stored } else { Refusal::Heaps(heaps) }.into());
+            return refuse(match most {
+                MOST_HEAPS => format!("N is {heaps}: choose 1 to {MOST_HEAPS} heaps"),
+                _ => format!(
+                    "N is {heaps}: {variant} holds 1 to {most} heaps; the variants witness and \
+                     replay take up to {MOST_HEAPS}"
+                ),
+            });
         }
         Ok(Self {
             variant,
@@ -84,10 +76,17 @@ impl Spec {
     pub fn with_style(self, style: Style) -> Result<Self> {
         let (variant, bits) = (self.variant, self.bits * self.heaps);
         if style.is_the_papers() && variant.kind().paper.is_none() {
-            return Err(Refusal::NotInThePaper { variant, style }.into());
+            return refuse(format!(
+                "{variant} is not from the paper, so it has no {style} style: choose the style \
+                 tuned, or the variant boardstore or replay"
+            ));
         }
-        if style.is_network() && bits > variant.kind().most_network_bits {
-            return Err(Refusal::NetworkBits { variant, bits }.into());
+        let most = variant.kind().most_network_bits;
+        if style.is_network() && bits > most {
+            return refuse(format!(
+                "B × N is {bits}: a threshold {variant} holds at most {most} bits; lower B or N, or \
+                 choose the variant replay"
+            ));
         }
         Ok(Self { style, ..self })
     }
@@ -95,7 +94,11 @@ impl Spec {
     /// The same core for other rules.
     pub fn with_rules(self, rules: Rules) -> Result<Self> {
         if rules == Rules::Misere && !self.makes_moves() {
-            return Err(Refusal::NoMove(self.variant).into());
+            let fix = "choose the variant boardstore, replay or witness";
+            return refuse(format!(
+                "{} makes no move, so it has no misere rules: {fix}",
+                self.variant
+            ));
         }
         Ok(Self { rules, ..self })
     }
@@ -108,17 +111,23 @@ impl Spec {
 
     /// The same core, where each Verilog file starts with a timescale such as `1ns/1ps`.
     pub fn with_timescale(self, timescale: &str) -> Result<Self> {
-        Ok(Self { timescale: Some(Timescale::parse(timescale)?), ..self })
+        Ok(Self { timescale: Some(timescale::tidied(timescale)?), ..self })
     }
 
     /// The same core, which [`Checked::write`](crate::Checked::write) also wraps for a bus.
     /// A bus takes a core that moves after one pass, and registers take heaps of up to 32 bits.
     pub fn with_bus(self, bus: Bus) -> Result<Self> {
+        let Self { variant, bits, .. } = self;
         if !self.makes_moves() || self.passes() > 1 {
-            return Err(Refusal::NotForABus(self.variant).into());
+            return refuse(format!(
+                "{variant} gives no move after one pass, so no bus can carry it: choose the \
+                 variant boardstore, or witness for many heaps"
+            ));
         }
-        if bus.has_registers() && self.bits > registers::WORD_BITS {
-            return Err(Refusal::PastARegister { bus, bits: self.bits }.into());
+        if bus.has_registers() && bits > WORD_BITS {
+            return refuse(format!(
+                "B is {bits}: the registers of {bus} hold {WORD_BITS} bits; lower B, or choose the bus axis"
+            ));
         }
         Ok(Self { bus: Some(bus), ..self })
     }
@@ -126,8 +135,7 @@ impl Spec {
     /// The same core as a Verilog module called `name`.
     pub fn with_name(self, name: &str) -> Result<Self> {
         name::check_module_name(name)?;
-        let name = Some(name.to_owned());
-        Ok(Self { name, ..self })
+        Ok(Self { name: Some(name.into()), ..self })
     }
 
     /// The Verilog module's name.
@@ -149,7 +157,6 @@ impl Spec {
     }
 
     /// Whether the name was chosen, and is not the usual one.
-    #[cfg(feature = "cli")]
     pub(crate) fn is_named(&self) -> bool {
         self.name.is_some()
     }
@@ -203,7 +210,6 @@ impl Spec {
         self.rules
     }
 
-    #[cfg(feature = "cli")]
     pub(crate) fn power_up(&self) -> PowerUp {
         self.power_up
     }
@@ -225,7 +231,10 @@ impl Spec {
 
     /// What each Verilog file starts with: a line, or nothing.
     pub(crate) fn timescale_directive(&self) -> String {
-        self.timescale.map(|timescale| format!("`timescale {timescale}\n")).unwrap_or_default()
+        self.timescale
+            .as_ref()
+            .map(|timescale| format!("`timescale {timescale}\n"))
+            .unwrap_or_default()
     }
 
     /// r: the width of a counter that can hold N.
@@ -252,8 +261,12 @@ impl Spec {
     }
 
     pub(crate) fn check_token(&self, token: Token) -> Result<Token> {
-        if token.data > self.largest_heap() {
-            return Err(Refusal::Token { token, bits: self.bits }.into());
+        let (bits, most) = (self.bits, self.largest_heap());
+        if token.data > most {
+            return refuse(format!(
+                "the token `{token}` is more than the {most} that {bits} bits hold: it needs B = {}",
+                token.data.ilog2() + 1
+            ));
         }
         Ok(token)
     }
@@ -281,7 +294,8 @@ impl Spec {
 
     /// The command that writes the core, which is the same with any bus.
     pub(crate) fn gen_command(&self) -> String {
-        let timescale = self.timescale.map(|timescale| format!(" --timescale {timescale}"));
+        let timescale =
+            self.timescale.as_ref().map(|timescale| format!(" --timescale {timescale}"));
         format!("nimhdl gen {}{}", self.flags(), timescale.unwrap_or_default())
     }
 
@@ -302,14 +316,12 @@ impl Spec {
 }
 
 /// The tokens of a decision.
-#[cfg(any(test, feature = "cli"))]
 impl Spec {
     pub(crate) fn updates_per_decision(&self) -> usize {
         self.passes() * (self.heaps + 1)
     }
 
     /// The token that must come before any other, if one must.
-    #[cfg(feature = "cli")]
     pub(crate) fn opening(&self) -> Option<Token> {
         self.needs_reset().then_some(Token::RESET)
     }

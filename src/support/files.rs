@@ -131,7 +131,6 @@ pub fn find_same<'a>(path: &Path, others: &'a [PathBuf]) -> Option<&'a PathBuf> 
 }
 
 /// Removes a file, if there is one.
-#[cfg(feature = "cli")]
 pub fn remove(path: &Path) -> Result<()> {
     match fs::remove_file(path) {
         Err(cause) if cause.kind() != ErrorKind::NotFound => Err(cannot_write(path, &cause)),
@@ -158,7 +157,6 @@ fn behind_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its symbolic links form a loop"))
 }
 
-#[cfg(feature = "cli")]
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     fs::read(path).map_err(|cause| Error::Input(format!("cannot read {}: {cause}", path.display())))
 }

@@ -12,7 +12,6 @@ mod unrolled;
 pub mod wrapper;
 
 pub use facts::facts;
-#[cfg(feature = "cli")]
 pub use layout::local_name;
 
 use crate::check::Checked;
@@ -29,7 +28,6 @@ pub fn of_gates(core: &Core) -> String {
 }
 
 /// Whether `verilog` is the core's own text, but for a timescale, blank lines and the header.
-#[cfg(feature = "cli")]
 pub fn is_text_of(core: &Core, verilog: &str) -> bool {
     let is_code = |line: &&str| {
         !(line.is_empty() || line.starts_with("//") || line.starts_with("`timescale"))
