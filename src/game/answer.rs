@@ -1,5 +1,6 @@
 //! What the board sends back, between the echo of a line and the next prompt.
 
+use regex::regex;
 use std::fmt;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -100,36 +101,28 @@ impl fmt::Display for Answer {
 }
 
 impl Answer {
-    /// The inverse of `Display`, from the lines.
-    pub fn read(lines: &[&str]) -> Self {
-        if let [line] = lines
-            && let Some(cause) = line.strip_prefix("error: ")
-        {
-            return Self::Refused(match cause == Refusal::UnknownCommand.to_string() {
-                true => Refusal::UnknownCommand,
-                false => Refusal::FromBoard(cause.into()),
-            });
+    /// The inverse of `Display`.
+    pub fn read(text: &str) -> Self {
+        match text.strip_prefix("error: ").filter(|cause| !cause.contains('\n')) {
+            Some(cause) if cause == Refusal::UnknownCommand.to_string() => {
+                Self::Refused(Refusal::UnknownCommand)
+            }
+            Some(cause) => Self::Refused(Refusal::FromBoard(cause.into())),
+            None => read_turn(text).map_or_else(|| Self::Text(text.into()), Self::Turn),
         }
-        read_turn(lines).map_or_else(|| Self::Text(lines.join("\n")), Self::Turn)
     }
 }
 
-fn read_turn(lines: &[&str]) -> Option<Turn> {
-    let (winner, lines) = match lines {
-        [before @ .., "you win"] => (Some(Player::You), before),
-        [before @ .., "i win"] => (Some(Player::Machine), before),
-        _ => (None, lines),
+fn read_turn(text: &str) -> Option<Turn> {
+    let turn = regex!(r"^(?:i take (\d+) from (\d+)\n)?heaps ([\d ]+)(?:\n(you|i) win)?$");
+    let parts = turn.captures(text)?;
+    let heaps: Vec<_> = parts[3].split(' ').map(str::parse).collect::<Result<_, _>>().ok()?;
+    let winner =
+        parts.get(4).map(|who| if who.as_str() == "i" { Player::Machine } else { Player::You });
+    let machine_took = match parts.get(1) {
+        Some(_) => Some(Taking { stones: parts[1].parse().ok()?, heap: parts[2].parse().ok()? }),
+        None => None,
     };
-    let (machine_took, heaps) = match lines {
-        [heaps] => (None, heaps),
-        [taking, heaps] => {
-            let (stones, heap) = taking.strip_prefix("i take ")?.split_once(" from ")?;
-            (Some(Taking { stones: stones.parse().ok()?, heap: heap.parse().ok()? }), heaps)
-        }
-        _ => return None,
-    };
-    let heaps = heaps.strip_prefix("heaps ")?.split(' ').map(|heap| heap.parse().ok());
-    let heaps: Vec<_> = heaps.collect::<Option<_>>()?;
     let names_a_heap = machine_took.is_none_or(|taking| taking.heap < heaps.len());
     names_a_heap.then_some(Turn { machine_took, heaps, winner })
 }

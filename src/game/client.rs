@@ -2,6 +2,7 @@
 
 use super::{Answer, BAUD};
 use crate::error::{Error, Result};
+use itertools::Itertools;
 use serialport::SerialPort;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind};
@@ -154,10 +155,10 @@ impl Client {
         // The board's text is shown on a terminal, so escape sequences must not get through.
         let printable = |line: &str| line.chars().map(as_echoed).collect::<String>();
         let (reply, rest) = self.unread.split_once(PROMPT)?;
-        let lines: Vec<_> = reply.split("\r\n").map(printable).collect();
-        let answer = Answer::read(&Vec::from_iter(lines[1..].iter().map(String::as_str)));
+        let mut lines = reply.split("\r\n").map(printable);
+        let (echo, answer) = (lines.next()?, Answer::read(&lines.join("\n")));
         self.unread = rest.into();
-        Some((lines[0].clone(), answer))
+        Some((echo, answer))
     }
 
     fn lost(&self, cause: &io::Error) -> Error {

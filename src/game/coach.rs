@@ -14,14 +14,7 @@ const RANDOM_SIZE: Limits = Limits { bits: 4, heaps: 5 };
 
 /// A move that wins against perfect play, if there is one.
 pub fn winning_move(heaps: &[u64], rules: Rules) -> Option<Taking> {
-    let sum = nim_sum(heaps);
-    // The misère endgame is entered with a nim-sum of 1, not 0.
-    let moves = heaps
-        .iter()
-        .enumerate()
-        .flat_map(|(heap, size)| [size ^ sum, size ^ sum ^ 1].map(|size| Move { heap, size }));
-    let mut moves = moves.filter(|_| !rules::is_lost(heaps, rules));
-    let Move { heap, size } = moves.find(|&made| rules::flaw(heaps, rules, made).is_none())?;
+    let Move { heap, size } = rules::winning_moves(heaps, rules).next()?;
     Some(Taking { stones: heaps[heap] - size, heap })
 }
 

@@ -21,13 +21,15 @@ use positions::Limits;
 pub const BAUD: u32 = 115_200;
 const USUAL_POSITION: [u64; 3] = [3, 4, 5];
 
+type Refusable<T> = std::result::Result<T, Refusal>;
+
 /// Holds a position and applies the rules, as a board's shell does. It has no strategy.
 #[derive(Clone, Debug)]
 pub struct Game {
-    limits: Limits,
+    pub limits: Limits,
     rules: Rules,
     built_in: Vec<u64>,
-    heaps: Vec<u64>,
+    pub heaps: Vec<u64>,
     last_mover: Option<Player>,
 }
 
@@ -51,14 +53,6 @@ impl Game {
         Ok(Self { limits, rules, built_in: heaps.clone(), heaps, last_mover: None })
     }
 
-    pub fn limits(&self) -> Limits {
-        self.limits
-    }
-
-    pub fn heaps(&self) -> &[u64] {
-        &self.heaps
-    }
-
     /// Carries out one typed line. `machine` is asked when it is its turn.
     pub fn answer(&mut self, line: &str, machine: impl FnOnce(&[u64]) -> Decision) -> Answer {
         let outcome = Command::parse(line, self.limits).and_then(|command| match command {
@@ -74,7 +68,7 @@ impl Game {
         outcome.unwrap_or_else(Answer::Refused)
     }
 
-    fn begin(&mut self, mut heaps: Vec<u64>) -> std::result::Result<(), Refusal> {
+    fn begin(&mut self, mut heaps: Vec<u64>) -> Refusable<()> {
         if heaps.is_empty() {
             heaps.clone_from(&self.built_in);
         } else if heaps.iter().all(|&heap| heap == 0) {
@@ -85,14 +79,13 @@ impl Game {
         Ok(())
     }
 
-    fn take(&mut self, player: Player, taking: Taking) -> std::result::Result<(), Refusal> {
+    fn take(&mut self, player: Player, taking: Taking) -> Refusable<()> {
         let Taking { stones, heap } = taking;
         if self.winner().is_some() {
             return Err(Refusal::GameOver);
         }
         let last = self.heaps.len() - 1;
-        let size = self.heaps.get_mut(heap);
-        let size = size.ok_or(Refusal::NoSuchHeap { last })?;
+        let size = self.heaps.get_mut(heap).ok_or(Refusal::NoSuchHeap { last })?;
         match size.checked_sub(stones) {
             _ if stones == 0 => Err(Refusal::NothingTaken),
             None => Err(Refusal::TooFewStones { heap, size: *size }),
@@ -103,10 +96,7 @@ impl Game {
         }
     }
 
-    fn machine_moves(
-        &mut self,
-        machine: impl FnOnce(&[u64]) -> Decision,
-    ) -> std::result::Result<Answer, Refusal> {
+    fn machine_moves(&mut self, machine: impl FnOnce(&[u64]) -> Decision) -> Refusable<Answer> {
         let Decision::Play(chosen) = machine(&self.heaps) else { return Ok(self.turn(None)) };
         let before = self.heaps.get(chosen.heap).copied().unwrap_or(0);
         let taking = Taking { stones: before.saturating_sub(chosen.size), heap: chosen.heap };

@@ -8,7 +8,7 @@ fn play(rules: Rules, lines: &[&str]) -> Vec<String> {
     let answer = |line: &&str| {
         let answer = game.answer(line, |heaps| decide(heaps, rules));
         let text = answer.to_string();
-        match (Answer::read(&Vec::from_iter(text.lines())), answer) {
+        match (Answer::read(&text), answer) {
             (Answer::Refused(Refusal::FromBoard(words)), Answer::Refused(refusal)) => {
                 assert_eq!(words, refusal.to_string());
             }
@@ -59,5 +59,5 @@ fn a_refused_line_changes_nothing() {
 #[test]
 fn the_usual_position_is_cut_and_capped() {
     let spec = Spec::new(Variant::Replay, 2, 2).unwrap();
-    assert_eq!(Game::new(&spec, None).unwrap().heaps(), [3, 3]);
+    assert_eq!(Game::new(&spec, None).unwrap().heaps, [3, 3]);
 }

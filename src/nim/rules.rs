@@ -25,6 +25,15 @@ pub fn after(heaps: &[u64], made: Move) -> Vec<u64> {
     heaps.iter().enumerate().map(sized).collect()
 }
 
+/// Every move that wins against perfect play.
+pub fn winning_moves(heaps: &[u64], rules: Rules) -> impl Iterator<Item = Move> {
+    // A lost position has nim-sum 0 or, at the end of a misère game, 1.
+    let (sum, count) = (nim_sum(heaps), if is_lost(heaps, rules) { 0 } else { heaps.len() });
+    let leaving =
+        move |heap: usize| [0, 1].map(|left| Move { heap, size: heaps[heap] ^ sum ^ left });
+    (0..count).flat_map(leaving).filter(move |&made| flaw(heaps, rules, made).is_none())
+}
+
 pub fn flaw(heaps: &[u64], rules: Rules, made: Move) -> Option<Flaw> {
     match heaps.get(made.heap) {
         None => Some(Flaw::NoSuchHeap),

@@ -48,7 +48,7 @@ impl<'a> Opponent<'a> {
 
     pub fn limits(&mut self) -> Result<Limits> {
         let client = match self {
-            Self::Circuit(_, game) | Self::Module(_, game) => return Ok(game.limits()),
+            Self::Circuit(_, game) | Self::Module(_, game) => return Ok(game.limits),
             Self::Board(client) => client,
         };
         // A `take` with no heap changes nothing, and its refusal shows whether the number fits.

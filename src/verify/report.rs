@@ -146,6 +146,17 @@ impl Report {
         (self.result, self.lines) = (result, lines.into_iter().collect());
     }
 
+    /// After `error`, no property counts as proved. A refutation still stands.
+    pub fn withdraw_proofs(&mut self, error: &Error) {
+        for part in [&mut self.core].into_iter().chain(&mut self.wrapper) {
+            part.properties.iter_mut().for_each(|it| it.result = it.result.max(Verdict::Undecided));
+        }
+        match self.result {
+            Verdict::Proved | Verdict::Undecided => self.stop(error),
+            _ => self.warnings.push(format!("no property counts as proved, since {error}")),
+        }
+    }
+
     /// For a proof that `error` stopped. Only bad input says anything about the design.
     pub fn stop(&mut self, error: &Error) {
         let result =

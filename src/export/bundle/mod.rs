@@ -12,6 +12,7 @@ use crate::support::{files, template};
 use crate::verify::{cosim, formal};
 use crate::verilog::{facts, wrapper};
 use clap::ValueEnum;
+use itertools::Itertools;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 
@@ -78,14 +79,9 @@ fn companions(checked: &Checked) -> Vec<(String, String)> {
 
 /// The datasheet's rows: one for each register of the circuit, with all its elements.
 fn registers(core: &Core) -> Vec<Value> {
-    let mut groups: Vec<Vec<&Register>> = Vec::new();
-    for register in &core.netlist().registers {
-        match groups.iter_mut().find(|group| group[0].declared_as == register.declared_as) {
-            Some(group) => group.push(register),
-            None => groups.push(vec![register]),
-        }
-    }
-    let row = |elements: &Vec<&Register>| {
+    let all = &core.netlist().registers;
+    let group = |name| Vec::from_iter(all.iter().filter(|it| &it.declared_as == name));
+    let row = |elements: Vec<&Register>| {
         let names = match (core.network(), &elements[..]) {
             (None, _) => format!("`{}`", elements[0].declared_as),
             (Some(_), [first, .., last]) => format!("`{}` to `{}`", first.name, last.name),
@@ -94,5 +90,5 @@ fn registers(core: &Core) -> Vec<Value> {
         let bits: usize = elements.iter().map(|element| element.bits.len()).sum();
         json!({"names": names, "bits": bits, "meaning": elements[0].meaning})
     };
-    groups.iter().map(row).collect()
+    all.iter().map(|it| &it.declared_as).unique().map(group).map(row).collect()
 }

@@ -2,7 +2,7 @@
 
 use crate::check::Stream;
 use crate::design::{Contract, Latency, Moves};
-use crate::nim::{Decision, Kind, Move, Output, Token, nim_sum, rules};
+use crate::nim::{Decision, Kind, Move, Output, Token, rules};
 use crate::spec::Spec;
 use std::iter::repeat_n;
 
@@ -72,22 +72,16 @@ impl Script {
             while let Some(token) = tokens.next() {
                 played.push(token);
                 let due = oracle.step(token);
-                calls.extend(
-                    due.map_or(vec!["anything;".into()], |due| {
-                        expectations(contract, &played, due)
-                    }),
-                );
+                calls.extend(expectations(contract, &played, due));
                 calls.push(call(token));
                 let is_cut_off = tokens.peek().is_some_and(|next| next.resets());
-                if latency == Latency::Any && due.is_some_and(|due| !due.is_quiet()) && !is_cut_off
-                {
+                let is_asked = due.is_some_and(|due| !due.is_quiet());
+                if latency == Latency::Any && is_asked && !is_cut_off {
                     calls.push("wait_for_answer;".into());
                 }
             }
-            lines.push(format!(
-                "    rule = \"{rule}\";\n{}",
-                super::wrapped(&calls.join(" "), "    ")
-            ));
+            let calls = super::wrapped(&calls.join(" "), "    ");
+            lines.push(format!("    rule = \"{rule}\";\n{calls}"));
         }
         Self { calls: lines.join("\n"), positions: positions.len(), tokens: played.len() }
     }
@@ -111,27 +105,22 @@ fn literal(number: u64) -> String {
 }
 
 /// The calls that say what is `due` in the last clock of `played`.
-fn expectations(contract: &Contract, played: &[Token], due: Output) -> Vec<String> {
+fn expectations(contract: &Contract, played: &[Token], due: Option<Output>) -> Vec<String> {
+    let Some(due) = due else { return vec!["anything;".into()] };
     let mut calls = Vec::from_iter(due.sum.map(|sum| format!("sum_is({});", literal(sum))));
     calls.extend(due.diff.map(|diff| format!("diff_is({});", literal(diff))));
-    calls.extend(
-        due.decision.iter().flat_map(|&it| right_moves(contract, &contract.answered(played), it)),
-    );
+    let moves = |decision| right_moves(contract, &contract.answered(played), decision);
+    calls.extend(due.decision.into_iter().flat_map(moves));
     calls
 }
 
 fn right_moves(contract: &Contract, heaps: &[u64], decision: Decision) -> Vec<String> {
     let call = |Move { heap, size }| format!("may_set({heap},{});", literal(size));
-    let (rules, sum) = (contract.spec.rules(), nim_sum(heaps));
+    let rules = contract.spec.rules();
     match (decision, contract.moves) {
         (Decision::NoMove, _) => vec!["no_move;".into()],
         (Decision::Play(specified), Moves::First) => vec![call(specified)],
         (Decision::Play(_), Moves::Any) if rules::is_lost(heaps, rules) => vec!["any_move;".into()],
-        (Decision::Play(_), Moves::Any) => {
-            // A lost position has nim-sum 0 or, at the end of a misère game, 1.
-            let candidates = (0..heaps.len())
-                .flat_map(|heap| [0, 1].map(|left| Move { heap, size: heaps[heap] ^ sum ^ left }));
-            candidates.filter(|&made| rules::flaw(heaps, rules, made).is_none()).map(call).collect()
-        }
+        (Decision::Play(_), Moves::Any) => rules::winning_moves(heaps, rules).map(call).collect(),
     }
 }

@@ -66,7 +66,7 @@ impl Shell {
         }
         check_name(board, spec)?;
         board.check_pins()?;
-        let position = Game::new(spec, position)?.heaps().to_vec();
+        let position = Game::new(spec, position)?.heaps;
         let shown = board.panel().is_some_and(|panel| bits <= panel.bits && heaps <= panel.heaps);
         Ok(Self {
             board: board.clone(),

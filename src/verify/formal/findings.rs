@@ -1,5 +1,6 @@
 //! From what the search established to the report of a proof.
 
+use super::bus;
 use super::kernel::claim::{Cover, Goal, Property};
 use super::kernel::{Method, Module};
 use super::replay::{counterexample, cover, trials};
@@ -13,6 +14,7 @@ use crate::spec::Spec;
 use crate::tools::simulator::Simulator;
 use crate::verify::explain::{Advice, Counterexample};
 use crate::verify::report::{self, Finding, Part, Reach, Report, Verdict};
+use itertools::Itertools;
 use serde_json::json;
 use std::collections::BTreeMap;
 use std::time::Instant;
@@ -25,19 +27,23 @@ pub struct Findings<'a> {
     refutations: BTreeMap<Property, Counterexample>,
 }
 
-/// Every property that was asked for, before anything is known of it.
-pub fn undecided(spec: &Spec, asked: &[Property]) -> Part {
-    let finding = |property: &Property| Finding {
+const OUT_OF_TIME: &str = "is neither proved nor refuted: raise --timeout, or lower B or N";
+
+/// The report to give if time runs out before the search has begun.
+pub fn undecided(spec: &Spec, moves: Moves, only: &[Property]) -> Result<Report> {
+    let finding = |property: Property| Finding {
         name: property.name(),
         statement: property.statement(spec.rules(), Latency::Fixed(spec.latency())).into(),
         evidence: [("clocks_searched".into(), 0.into())].into_iter().collect(),
         ..Finding::default()
     };
-    Part {
-        name: Some(spec.name()),
-        properties: asked.iter().map(finding).collect(),
-        covers: Vec::new(),
-    }
+    let properties = Property::asked(spec, moves, only)?.into_iter().map(finding).collect();
+    Ok(Report {
+        core: Part { name: Some(spec.name()), properties, covers: Vec::new() },
+        wrapper: spec.bus().map(|_| bus::undecided(spec)),
+        lines: vec![format!("{} {OUT_OF_TIME}", spec.name())],
+        ..Report::default()
+    })
 }
 
 impl<'a> Findings<'a> {
@@ -48,19 +54,12 @@ impl<'a> Findings<'a> {
         design: &'a Design,
         deadline: Instant,
     ) -> Result<Self> {
-        let (harness, mut covers, mut refutations) =
-            (search.kernel.harness(), BTreeMap::new(), BTreeMap::new());
+        let (harness, moves) = (search.kernel.harness(), design.moves);
+        let (mut covers, mut refutations) = (BTreeMap::new(), BTreeMap::new());
         for (&goal, attempt) in &search.attempts {
             match (goal, &attempt.raised_by) {
                 (Goal::Break(property), Some(run)) if search.matters(goal) => {
-                    let found = counterexample(
-                        property,
-                        run.clone(),
-                        harness,
-                        core,
-                        design.moves,
-                        deadline,
-                    )?;
+                    let found = counterexample(property, run, harness, core, moves, deadline)?;
                     refutations.extend(found.map(|refutation| (property, refutation)));
                 }
                 (Goal::Reach(cover), Some(run)) => match cover::is_confirmed(cover, run, harness) {
@@ -147,31 +146,14 @@ impl<'a> Findings<'a> {
         self.explain(&mut report, Instant::now() < deadline);
         // A wrapper's testbench judges the whole, so it fails on any fault that is known already.
         let is_telling = report.wrapper.is_none() || report.result == Verdict::Proved;
-        match opinion.filter(|_| is_telling).map_or(Ok(None), |opinion| self.confirmed_by(opinion))
-        {
+        match opinion.filter(|_| is_telling).map_or(Ok(None), |it| self.confirmed_by(it)) {
             Ok(simulator) => {
-                let agreement = simulator.filter(|_| report.result == Verdict::Proved);
-                report
-                    .lines
-                    .extend(agreement.map(|it| format!("{it:?} agrees, on seeded streams")));
+                let agreeing = simulator.filter(|_| report.result == Verdict::Proved);
+                let agreement = agreeing.map(|it| format!("{it:?} agrees, on seeded streams"));
+                report.lines.extend(agreement);
                 report.note("simulator", simulator);
             }
-            Err(error) => {
-                let findings = report
-                    .core
-                    .properties
-                    .iter_mut()
-                    .chain(report.wrapper.iter_mut().flat_map(|it| &mut it.properties));
-                findings
-                    .filter(|it| it.result == Verdict::Proved)
-                    .for_each(|it| it.result = Verdict::Undecided);
-                match report.result {
-                    Verdict::Proved | Verdict::Undecided => report.stop(&error),
-                    _ => {
-                        report.warnings.push(format!("no property counts as proved, since {error}"))
-                    }
-                }
-            }
+            Err(error) => report.withdraw_proofs(&error),
         }
         report
     }
@@ -191,59 +173,46 @@ impl<'a> Findings<'a> {
     }
 
     fn explain(&self, report: &mut Report, has_time: bool) {
-        let name = self.design.spec.name();
-        let names = |verdict| {
-            Vec::from_iter(self.with_verdict(verdict).iter().map(|it| it.name())).join(", ")
-        };
+        let (spec, name) = (&self.design.spec, self.design.spec.name());
+        let names = |verdict| self.with_verdict(verdict).iter().join(", ");
         // An illegal or losing move is not the specified one either, so `move` says less than those.
         let blamed = self.refutations.iter().min_by_key(|&(&property, _)| match property {
             Property::Move => (Property::Wins, 1),
             _ => (property, 0),
         });
-        let mut wrong_port = None;
-        match (blamed, report.result) {
-            (Some((property, refutation)), _) => {
-                report.blame = Some(property.name());
-                report.lines = vec![format!("{name} breaks the property `{}`", property.name())];
-                report.lines.extend(refutation.lines());
-                report.waves = Some((name, refutation.vcd()));
-                wrong_port = Some(refutation.port);
+        let has_all =
+            Property::asked(spec, self.design.moves, &[]).is_ok_and(|all| all == self.search.asked);
+        let headline = match (blamed, report.result) {
+            (Some((property, _)), _) => format!("breaks the property `{property}`"),
+            (_, Verdict::Proved) if !has_all => format!(
+                "has {} on every protocol stream; nothing is said of the rest",
+                names(Verdict::Proved)
+            ),
+            (_, Verdict::Proved) if self.design.moves == Moves::Any => {
+                "holds on every protocol stream, with any winning move".into()
             }
-            (_, Verdict::Proved) => {
-                let all =
-                    super::asked(&self.design.spec, self.design.moves, &[]).unwrap_or_default();
-                let moves =
-                    if self.design.moves == Moves::Any { ", with any winning move" } else { "" };
-                report.lines = vec![match all == self.search.asked {
-                    true => format!("{name} holds on every protocol stream{moves}"),
-                    false => format!(
-                        "{name} has {} on every protocol stream; nothing is said of the rest",
-                        names(Verdict::Proved)
-                    ),
-                }];
-                let top = self.design.spec.top_name();
-                report.lines.extend(
-                    report
-                        .wrapper
-                        .as_ref()
-                        .map(|_| format!("{top} holds around it, on bus traffic of any length")),
-                );
-            }
-            (_, Verdict::Vacuous) => {
-                report.lines = vec![match &*names(Verdict::Vacuous) {
-                    "" => format!(
-                        "{name} never reaches a case that its properties speak of, so they are vacuous"
-                    ),
-                    names => format!(
-                        "no answer came from {name} when one was due, so these are vacuous: {names}"
-                    ),
-                }];
-                wrong_port = Some(Port::SumValid);
-            }
-            (_, Verdict::Undecided) => report.lines = vec![super::out_of_time(&name)],
+            (_, Verdict::Proved) => "holds on every protocol stream".into(),
+            (_, Verdict::Vacuous) => match &*names(Verdict::Vacuous) {
+                "" => {
+                    "never reaches a case that its properties speak of, so they are vacuous".into()
+                }
+                names => format!("gave no answer when one was due, so these are vacuous: {names}"),
+            },
+            (_, Verdict::Undecided) => OUT_OF_TIME.into(),
             // The wrapper's refutation is in the report already.
-            _ => {}
+            _ => return,
+        };
+        report.lines = vec![format!("{name} {headline}")];
+        if let Some((property, refutation)) = blamed {
+            report.blame = Some(property.name());
+            report.lines.extend(refutation.lines());
+            report.waves = Some((name, refutation.vcd()));
+        } else if report.result == Verdict::Proved && report.wrapper.is_some() {
+            let wrapper = spec.top_name();
+            report.lines.push(format!("{wrapper} holds around it, on bus traffic of any length"));
         }
+        let silent = (report.result == Verdict::Vacuous).then_some(Port::SumValid);
+        let wrong_port = blamed.map(|(_, refutation)| refutation.port).or(silent);
         let advice = wrong_port.filter(|_| has_time).and_then(|port| self.advise(port));
         report.lines.extend(advice.iter().map(ToString::to_string));
         report.advice = advice.map(|advice| advice.flags);

@@ -8,25 +8,23 @@ mod bus;
 mod findings;
 mod kernel;
 mod replay;
-mod scope;
 mod search;
 mod second_opinion;
 #[cfg(test)]
 mod tests;
 
+pub use findings::undecided;
 pub use kernel::claim::Property;
 pub use search::schedule::Until;
 
 use crate::design::{Design, Moves};
 use crate::error::Result;
-use crate::spec::Spec;
 use crate::support::progress;
 use crate::tools::{Program, Tool, Workspace};
 use crate::verify::report::Report;
 use findings::Findings;
 use kernel::{Abc, Harness, Kernel, Module, Source, Yosys, properties};
 use rayon::prelude::*;
-use scope::asked;
 use search::hints::Hint;
 use search::lemmas::{Miner, Vocabulary};
 use search::schedule::Schedule;
@@ -35,20 +33,6 @@ use second_opinion::SecondOpinion;
 use std::collections::HashMap;
 use std::thread;
 use std::time::{Duration, Instant};
-
-/// The report to give if time runs out before the search has begun.
-pub fn undecided(spec: &Spec, moves: Moves, only: &[Property]) -> Result<Report> {
-    Ok(Report {
-        core: findings::undecided(spec, &asked(spec, moves, only)?),
-        wrapper: spec.bus().map(|_| bus::undecided(spec)),
-        lines: vec![out_of_time(&spec.name())],
-        ..Report::default()
-    })
-}
-
-fn out_of_time(name: &str) -> String {
-    format!("{name} is neither proved nor refuted: raise --timeout, or lower B or N")
-}
 
 pub struct Prover {
     yosys: Program,
@@ -129,7 +113,8 @@ impl Prover {
             // `recovery` then speaks of `legal` and `wins` in its place.
             kernel.excuse([Property::Move]);
         }
-        let mut search = Search::new(kernel, asked(&design.spec, design.moves, &self.only)?, runs);
+        let mut search =
+            Search::new(kernel, Property::asked(&design.spec, design.moves, &self.only)?, runs);
         let schedule = Schedule { latency: explored.latency, ..schedule };
         schedule.run(&mut search, Miner::new(&vocabulary, &explored.samples)).map(|()| search)
     }

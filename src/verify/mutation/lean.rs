@@ -1,10 +1,9 @@
 //! Lean on the planted faults, beside `prove`.
 
-use super::{Fault, TIME_PER_PROOF, mutants};
+use super::{Fault, TIME_PER_PROOF, differences, mutants};
 use crate::core::Core;
 use crate::design::Design;
 use crate::error::{Error, Result};
-use crate::model::Oracle;
 use crate::spec::Spec;
 use crate::verify::formal::{Prover, Until};
 use crate::verify::lean::{Answer, Lean, Package, Refutation};
@@ -67,16 +66,8 @@ pub fn lean_trials(spec: &Spec, count: usize, seed: u64) -> Result<Vec<LeanTrial
 
 /// Whether the last clock's outputs differ from the model's.
 fn shows(mutant: &Core, refutation: &Refutation) -> Result<bool> {
-    let spec = mutant.spec();
-    let (mut simulation, mut oracle) =
-        (mutant.simulator(), Oracle::on_protocol(spec, spec.latency()));
-    let mut differs = false;
-    for word in refutation.stream.split(' ') {
-        let token = word.parse()?;
-        let actual = simulation.step(token)?;
-        differs = oracle.step(token).is_some_and(|expected| expected != actual);
-    }
-    Ok(differs)
+    let tokens: Vec<_> = refutation.stream.split(' ').map(str::parse).collect::<Result<_>>()?;
+    Ok(differences(mutant, tokens.into_iter()).last() == Some(true))
 }
 
 #[cfg(test)]

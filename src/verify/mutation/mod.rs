@@ -11,6 +11,7 @@ use crate::core::Core;
 use crate::design::Design;
 use crate::error::{Error, Result};
 use crate::model::Oracle;
+use crate::nim::Token;
 use crate::spec::Spec;
 use crate::verify::cosim::{Bench, Simulator};
 use crate::verify::formal::{Prover, Until};
@@ -82,8 +83,12 @@ pub fn trials(spec: &Spec, count: usize, seed: u64) -> Result<Vec<Trial>> {
 
 fn judge(mutant: &Core, gen_check: bool, prover: &mut Prover) -> Result<Fate> {
     let design = Design::printed(mutant.spec(), verilog::of_gates(mutant));
+    let stream = Stream::new(mutant.spec(), u64::MAX, 0).take(SECOND_OPINION_TOKENS);
     Ok(match prover.prove(&design, Instant::now() + TIME_PER_PROOF)?.result {
-        Verdict::Proved => second_opinion(mutant).map(|()| Fate::Harmless)?,
+        Verdict::Proved if differences(mutant, stream).any(|differs| differs) => {
+            return Err(Error::Failed("proved harmless, yet it fails in simulation".into()));
+        }
+        Verdict::Proved => Fate::Harmless,
         Verdict::Refuted => {
             // Verilator's stream begins with Icarus's, so it need only run where that one misses.
             let icarus = cosim_catches(&design, Simulator::Icarus)?;
@@ -100,17 +105,14 @@ fn cosim_catches(design: &Design, simulator: Simulator) -> Result<bool> {
     Ok(fails(FIRST_TOKENS)? || fails(simulator.usual_tokens(&design.spec))?)
 }
 
-fn second_opinion(mutant: &Core) -> Result<()> {
-    let spec = mutant.spec();
-    let (mut simulation, mut oracle) =
-        (mutant.simulator(), Oracle::on_protocol(spec, spec.latency()));
-    for token in Stream::new(spec, u64::MAX, 0).take(SECOND_OPINION_TOKENS) {
-        let actual = simulation.step(token)?;
-        if oracle.step(token).is_some_and(|expected| expected != actual) {
-            return Err(Error::Failed("proved harmless, yet it fails in simulation".into()));
-        }
-    }
-    Ok(())
+/// For each token, whether the outputs differ from the model's.
+fn differences(mutant: &Core, tokens: impl Iterator<Item = Token>) -> impl Iterator<Item = bool> {
+    let (spec, mut simulation) = (mutant.spec(), mutant.simulator());
+    let mut oracle = Oracle::on_protocol(spec, spec.latency());
+    tokens.map(move |token| {
+        let actual = simulation.step(token).ok();
+        oracle.step(token).is_some_and(|expected| Some(expected) != actual)
+    })
 }
 
 #[cfg(test)]

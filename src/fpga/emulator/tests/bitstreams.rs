@@ -69,7 +69,7 @@ impl User {
         }
         for taken in 1..=taking.stones {
             self.presses("take", rng);
-            assert_eq!(self.panel(), (taking.heap, self.game.heaps()[taking.heap] - taken));
+            assert_eq!(self.panel(), (taking.heap, self.game.heaps[taking.heap] - taken));
         }
         let Answer::Turn(turn) = self.ends_with_button("done", &Command::Take(taking), rng) else {
             panic!("a legal move was refused");

@@ -142,7 +142,7 @@ impl User {
     }
 
     fn best_move(&self) -> Taking {
-        let heaps = self.game.heaps();
+        let heaps = &self.game.heaps;
         let Decision::Play(best) = decide(heaps, self.rules) else { panic!("no stones") };
         Taking { stones: heaps[best.heap] - best.size, heap: best.heap }
     }
@@ -180,7 +180,7 @@ impl User {
 
     fn winner_by_the_lights(&self) -> Option<Player> {
         let shares = |role| self.board.led_for(role).unwrap().shows.len() > 1;
-        if shares(Role::YouWin) && self.game.heaps().iter().any(|&heap| heap > 0) {
+        if shares(Role::YouWin) && self.game.heaps.iter().any(|&heap| heap > 0) {
             return None;
         }
         match (self.is_lit(Role::YouWin), self.is_lit(Role::MachineWins)) {

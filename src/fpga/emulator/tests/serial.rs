@@ -15,7 +15,7 @@ fn user(spec: &Spec) -> User {
 
 /// Mostly legal, often nearly so, and sometimes with a slip of the finger.
 fn some_line(user: &User, spec: &Spec, rng: &mut Rng) -> String {
-    let (heaps, most) = (user.game.heaps(), spec.largest_heap());
+    let (heaps, most) = (&user.game.heaps, spec.largest_heap());
     let size = |rng: &mut Rng| match rng.u8(..20) {
         0 => (most + 1) << rng.u8(..40),
         1..4 => most,

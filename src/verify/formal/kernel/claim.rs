@@ -1,9 +1,11 @@
 //! The properties and covers of `sim/formal/properties.v`, by name.
 
-use crate::design::Latency;
+use crate::design::{Latency, Moves};
+use crate::error::{Error, Result};
 use crate::interface::Port;
 use crate::nim::Rules;
 use crate::spec::Spec;
+use itertools::Itertools;
 use strum::{Display, IntoStaticStr};
 
 /// Something that must hold on every clock of every stream.
@@ -50,6 +52,20 @@ impl Property {
     pub fn all(spec: &Spec) -> impl Iterator<Item = Self> {
         let all = Self::OF_PORTS.into_iter().chain([Self::Legal, Self::Wins, Self::Recovery]);
         all.filter(|property| property.ports().iter().any(|&port| spec.interface().has(port)))
+    }
+
+    /// Those that a proof is asked for: those of `only`, or all that apply if it is empty.
+    pub fn asked(spec: &Spec, moves: Moves, only: &[Self]) -> Result<Vec<Self>> {
+        let all = || Self::all(spec).filter(|&it| it != Self::Move || moves == Moves::First);
+        let Some(absent) = only.iter().find(|property| !all().contains(*property)) else {
+            return Ok(all().filter(|it| only.is_empty() || only.contains(it)).collect());
+        };
+        let lacking = match Self::all(spec).contains(absent) {
+            true => "--move any".into(),
+            false => format!("the variant {}", spec.variant()),
+        };
+        let fix = format!("give --only some of {}", all().join(","));
+        Err(Error::Input(format!("{lacking} has no property `{absent}`: {fix}")))
     }
 
     pub fn name(self) -> &'static str {

@@ -53,7 +53,7 @@ impl Failing<'_> {
 /// rows between two passes too long for the properties to recall.
 pub fn counterexample(
     property: Property,
-    run: Run,
+    run: &Run,
     harness: &Harness,
     core: &Module,
     moves: Moves,
@@ -61,8 +61,8 @@ pub fn counterexample(
 ) -> Result<Option<Counterexample>> {
     let signal = harness.goals()[&Goal::Break(property)];
     let tries = |tokens: &[Token]| WORK / (tokens.len() * harness.aig.size());
-    let plainer = tries(&run.tokens);
-    let run = run.with_fewest_choices(harness, signal).with_plainer_start(harness, signal, plainer);
+    let plain = run.clone().with_fewest_choices(harness, signal);
+    let run = plain.with_plainer_start(harness, signal, tries(&run.tokens));
     let moves =
         if matches!(property, Property::Legal | Property::Wins) { Moves::Any } else { moves };
     let failing = Failing { run: &run, property, harness, contract: harness.contract(moves) };
