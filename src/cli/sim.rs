@@ -12,8 +12,8 @@ use crate::support::files;
 use crate::trace::{Waves, state};
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
-use std::iter;
 use std::path::{Path, PathBuf};
+use std::{iter, result};
 
 /// The limit on registers × clocks, since a trace is held in memory.
 const MOST_TRACED_VALUES: usize = 1 << 22;
@@ -112,8 +112,7 @@ impl Sim {
         }
 
         if self.json {
-            let decisions = Answers { core, file };
-            return report::json(&AnsweredFile { name: spec.name(), decisions });
+            return report::json(&AnsweredFile { name: spec.name(), decisions: (core, file) });
         }
         let heading = ["heaps", "output"].map(String::from);
         let widths = file.positions().map(|position| state::list(&position).len());
@@ -130,39 +129,34 @@ impl Sim {
         let interface = spec.interface();
         let ports = interface.outputs().map(|port| (port.name().into(), interface.width(port)));
         let registers = core.netlist().registers.iter().map(|r| (r.name.clone(), r.bits.len()));
-        let mut waves = Waves::new(spec, ports.chain(registers));
+        let mut waves = Waves::of_core(spec, ports.chain(registers));
         // A last idle clock shows the registers after the last token.
         for &token in tokens.iter().chain([&Token::IDLE]) {
             let before = Vec::from_iter(simulation.registers().map(|(_, value)| value));
             simulation.step(token)?;
             let ports = interface.outputs().map(|port| simulation.port(port));
-            waves.clock(token, ports.chain(before).map(Some));
+            waves.token(token, ports.chain(before).map(Some));
         }
         super::waves::write(path, &waves.finish())
-    }
-}
-
-/// A file's positions with their answers, worked out as they are printed.
-struct Answers<'a> {
-    core: &'a Core,
-    file: &'a PositionFile<'a>,
-}
-
-impl Serialize for Answers<'_> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        serializer.collect_seq(self.core.answers(self.file.positions()).map(
-            |(mut heaps, answer)| {
-                heaps.resize(self.core.spec().rows_for(&heaps), 0);
-                json!({"heaps": heaps, "sum": answer.sum, "move": answer.decision})
-            },
-        ))
     }
 }
 
 #[derive(Serialize)]
 struct AnsweredFile<'a> {
     name: String,
-    decisions: Answers<'a>,
+    #[serde(serialize_with = "answers")]
+    decisions: (&'a Core, &'a PositionFile<'a>),
+}
+
+/// They are worked out as they are printed, so a long file takes no memory for them.
+fn answers<S: Serializer>(
+    &(core, file): &(&Core, &PositionFile),
+    to: S,
+) -> result::Result<S::Ok, S::Error> {
+    to.collect_seq(core.answers(file.positions()).map(|(mut heaps, answer)| {
+        heaps.resize(core.spec().rows_for(&heaps), 0);
+        json!({"heaps": heaps, "sum": answer.sum, "move": answer.decision})
+    }))
 }
 
 fn check_trace_length(core: &Core, clocks: usize) -> Result<()> {

@@ -48,8 +48,8 @@ pub fn refuse<'a>(files: impl Iterator<Item = (&'a Path, &'a str)> + Clone) -> R
     let caution = caution.unwrap_or_default();
     let top = vhdl.iter().flat_map(|(_, text)| entities(text)).last().unwrap_or("ENTITY");
     Err(Error::Input(format!(
-        "{} is VHDL, and nimhdl reads Verilog: translate it with GHDL, and give --rtl the result{caution}\n  \
-         ghdl --synth --std=08 --out=verilog {} -e {top} > {top}_ghdl.v",
+        "{} is VHDL, and nimhdl reads Verilog: translate it with GHDL, and give --rtl the \
+         result{caution}\n  ghdl --synth --std=08 --out=verilog {} -e {top} > {top}_ghdl.v",
         first.display(),
         vhdl.iter().map(|(path, _)| files::quoted(path)).join(" ")
     )))

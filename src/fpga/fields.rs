@@ -55,11 +55,13 @@ checked_text! {
 }
 checked_text! {
     /// A name to pass to a programmer. It cannot be mistaken for an option or a path.
-    Word, str::to_owned, "^[[:alnum:]][[:word:].-]*$", r#"is no name: write it like "ulx3s" or "ft2232""#
+    Word, str::to_owned, "^[[:alnum:]][[:word:].-]*$",
+    r#"is no name: write it like "ulx3s" or "ft2232""#
 }
 checked_text! {
     /// A USB vendor and product, as `lsusb` shows them.
-    UsbId, str::to_lowercase, "^[0-9a-f]{4}:[0-9a-f]{4}$", r#"is no USB device: write it like "1d50:6146""#
+    UsbId, str::to_lowercase, "^[0-9a-f]{4}:[0-9a-f]{4}$",
+    r#"is no USB device: write it like "1d50:6146""#
 }
 
 /// A pin's voltage.

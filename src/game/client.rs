@@ -22,7 +22,7 @@ const LONGEST_LINE: usize = 2048;
 const LONGEST_EXCHANGE: Duration = Duration::from_secs(30);
 
 pub struct Client {
-    path: String,
+    pub path: String,
     port: Box<dyn SerialPort>,
     _lock: Option<File>,
     unread: String,
@@ -94,10 +94,6 @@ impl Client {
                 opened => return opened,
             }
         }
-    }
-
-    pub fn path(&self) -> &str {
-        &self.path
     }
 
     /// Sends a line. Whatever comes before its echo is dropped.

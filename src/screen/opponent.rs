@@ -24,14 +24,12 @@ impl<'a> Opponent<'a> {
                 answer.and_then(|(_, output)| output.decision).unwrap_or(Decision::NoMove)
             })),
             Self::Module(player, game) => {
-                let mut decided = Ok(());
+                let mut decided = Ok(Decision::NoMove);
                 let answer = game.answer(line, |heaps| {
-                    player.decide(heaps).unwrap_or_else(|foul| {
-                        decided = Err(foul);
-                        Decision::NoMove
-                    })
+                    decided = player.decide(heaps);
+                    *decided.as_ref().unwrap_or(&Decision::NoMove)
                 });
-                decided.map(|()| answer)
+                decided.map(|_| answer)
             }
             // A board has no room to name its limits, so they are added here.
             Self::Board(client) => Ok(match client.answer(line)? {
@@ -77,10 +75,7 @@ impl<'a> Opponent<'a> {
 
     /// What was done meanwhile with a board's buttons.
     pub fn news(&mut self) -> Result<Option<Answer>> {
-        match self {
-            Self::Circuit(..) | Self::Module(..) => Ok(None),
-            Self::Board(client) => client.news(),
-        }
+        if let Self::Board(client) = self { client.news() } else { Ok(None) }
     }
 
     /// A board gives its rules only in the last word of its help.
@@ -90,17 +85,14 @@ impl<'a> Opponent<'a> {
     }
 
     pub fn core(&self) -> Option<&'a Core> {
-        match self {
-            Self::Circuit(core, _) => Some(core),
-            Self::Module(..) | Self::Board(_) => None,
-        }
+        if let Self::Circuit(core, _) = self { Some(core) } else { None }
     }
 
     pub fn name(&self) -> String {
         match self {
             Self::Circuit(core, _) => core.spec().name(),
-            Self::Module(player, _) => player.spec().name(),
-            Self::Board(client) => format!("the board on {}", client.path()),
+            Self::Module(player, _) => player.bench.design.spec.name(),
+            Self::Board(client) => format!("the board on {}", client.path),
         }
     }
 }

@@ -19,22 +19,13 @@ pub struct Playback<'a> {
 }
 
 impl<'a> Playback<'a> {
-    pub fn at_power_up(core: &'a Core) -> Self {
-        Self {
-            simulation: core.simulator(),
-            tokens: Vec::new(),
-            clocks: 0,
-            output: Output::default(),
-            tokens_per_pass: core.spec().heaps() + 1,
-        }
-    }
-
-    pub fn new(core: &'a Core, heaps: &[u64]) -> Self {
-        let drain = repeat_n(Token::IDLE, core.spec().latency());
-        Self {
-            tokens: core.spec().tokens_for(heaps).chain(drain).collect(),
-            ..Self::at_power_up(core)
-        }
+    /// At power-up, and about to read `heaps` if there are any.
+    pub fn new(core: &'a Core, heaps: Option<&[u64]>) -> Self {
+        let (spec, simulation) = (core.spec(), core.simulator());
+        let drained = |heaps| spec.tokens_for(heaps).chain(repeat_n(Token::IDLE, spec.latency()));
+        let tokens = heaps.into_iter().flat_map(drained).collect();
+        let (output, tokens_per_pass) = (Output::default(), spec.heaps() + 1);
+        Self { simulation, tokens, clocks: 0, output, tokens_per_pass }
     }
 
     pub fn is_over(&self) -> bool {

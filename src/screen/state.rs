@@ -232,7 +232,7 @@ impl<'a> Screen<'a> {
 
     fn show_without_move(&mut self, turn: Turn) {
         self.you_took = None;
-        self.playback = self.session.opponent.core().map(Playback::at_power_up);
+        self.playback = self.session.opponent.core().map(|core| Playback::new(core, None));
         self.show(turn);
     }
 
@@ -243,7 +243,7 @@ impl<'a> Screen<'a> {
         };
         self.heaps.clone_from(&turn.heaps);
         self.heaps[taking.heap] += taking.stones;
-        self.playback = Some(Playback::new(core, &self.heaps));
+        self.playback = Some(Playback::new(core, Some(&self.heaps)));
         self.phase = Phase::Watching { outcome: turn, paused: false };
     }
 

@@ -126,7 +126,8 @@ impl Spec {
         }
         if bus.has_registers() && bits > WORD_BITS {
             return refuse(format!(
-                "B is {bits}: the registers of {bus} hold {WORD_BITS} bits; lower B, or choose the bus axis"
+                "B is {bits}: the registers of {bus} hold {WORD_BITS} bits; lower B, or choose \
+                 the bus axis"
             ));
         }
         Ok(Self { bus: Some(bus), ..self })

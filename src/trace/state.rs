@@ -2,6 +2,7 @@
 
 use crate::core::Simulation;
 use crate::nim::{Move, Output};
+use itertools::Itertools;
 use serde::Serialize;
 
 #[derive(derive_more::Display, Serialize)]
@@ -15,7 +16,7 @@ pub enum Value {
 }
 
 pub fn list(words: &[u64]) -> String {
-    Vec::from_iter(words.iter().map(u64::to_string)).join(",")
+    words.iter().join(",")
 }
 
 /// Joins `x_0`, `x_1`, … into a list `x`, and `x_found`, `x_heap`, `x_size` into a move `x`.
@@ -44,5 +45,5 @@ pub fn outputs(output: &Output) -> String {
     let decision = output.decision.map(|decision| decision.to_string());
     let sum = output.sum.map(|sum| format!("sum {sum}"));
     let diff = output.diff.map(|diff| format!("diff {diff}"));
-    Vec::from_iter([sum, diff, decision].into_iter().flatten()).join(", ")
+    [sum, diff, decision].into_iter().flatten().join(", ")
 }

@@ -11,7 +11,7 @@ use serde_json::json;
 use std::iter::zip;
 
 pub struct Bench<'a> {
-    pub(super) design: &'a Design,
+    pub design: &'a Design,
     workspace: Workspace,
     simulation: Simulation,
 }
@@ -105,7 +105,8 @@ impl<'a> Bench<'a> {
         let (trace, unplayed) = self.run(tokens, fill)?;
         if unplayed > 0 {
             return Err(Error::Tool(format!(
-                "the simulation ended after {} of {} clocks, as it does at a $finish or a $fatal\n  its log is {}",
+                "the simulation ended after {} of {} clocks, as it does at a $finish or a $fatal\n  \
+                 its log is {}",
                 tokens.len() - unplayed,
                 tokens.len(),
                 self.workspace.keep(&file(LOG)).display()

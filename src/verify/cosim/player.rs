@@ -5,12 +5,11 @@ use crate::design::LONGEST_LATENCY;
 use crate::error::{Error, Result};
 use crate::interface::Port;
 use crate::nim::{Decision, Token};
-use crate::spec::Spec;
 use crate::verify::explain::{self, Sample, Trace};
 use std::iter::repeat_n;
 
 pub struct Player<'a> {
-    bench: Bench<'a>,
+    pub bench: Bench<'a>,
     /// All that the module has been sent. Each turn plays it again, so nothing is forgotten that
     /// the module should have cleared.
     history: Vec<Token>,
@@ -19,10 +18,6 @@ pub struct Player<'a> {
 impl<'a> Player<'a> {
     pub fn new(bench: Bench<'a>) -> Self {
         Self { bench, history: vec![Token::RESET] }
-    }
-
-    pub fn spec(&self) -> &Spec {
-        &self.bench.design.spec
     }
 
     /// A legal move, unless no stone is left.

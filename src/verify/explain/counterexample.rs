@@ -85,12 +85,12 @@ impl Counterexample {
         let signals = |port: Port| {
             ["", "expected_"].map(|kind| (format!("{kind}{}", port.name()), interface.width(port)))
         };
-        let mut waves = Waves::new(&contract.spec, interface.outputs().flat_map(signals));
+        let mut waves = Waves::of_core(&contract.spec, interface.outputs().flat_map(signals));
         for (&token, sample, due) in izip!(&trace.tokens, &trace.samples, contract.expected(trace))
         {
             let required = |port| interface.required(port, &due?);
             let values = |port| [sample[port as usize], required(port)];
-            waves.clock(token, interface.outputs().flat_map(values));
+            waves.token(token, interface.outputs().flat_map(values));
         }
         waves.finish()
     }

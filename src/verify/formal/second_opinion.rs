@@ -50,25 +50,19 @@ impl<'a> SecondOpinion<'a> {
             }
             Self::OfCore { bench, runs } => (bench, runs),
         };
-        let judge =
-            Judge { contract: Contract { moves: Moves::First, ..design.contract.clone() }, proved };
+        let contract = Contract { moves: Moves::First, ..design.contract.clone() };
+        let judge = |trace: &Trace| mismatch(&contract, proved, trace);
         // Only `recovery` speaks of a stream that has left the protocol.
         let runs = if proved.contains(&Property::Recovery) { &runs[..] } else { &runs[..1] };
         let simulator = bench.simulator();
-        let Some(found) = runs.iter().find_map(|run| judge.mismatch(run)) else {
-            return Ok(simulator);
-        };
-        let found = shrink(found, |tokens| judge.mismatch(&bench.simulate(tokens, RANDOM).ok()?));
+        let Some(found) = runs.iter().find_map(judge) else { return Ok(simulator) };
+        let found = shrink(found, |tokens| judge(&bench.simulate(tokens, RANDOM).ok()?));
 
         let port = Port::named(&found.difference.signal).map(|port| design.own_port(port).name);
         let name = format!("{simulator:?}").to_lowercase();
         let again = format!("replay it with cosim --simulator {name} {}", found.tokens_flag());
-        Err(disagreement(
-            design,
-            simulator,
-            vec![found.to_string(), again],
-            &port.unwrap_or_default(),
-        ))
+        let lines = vec![found.to_string(), again];
+        Err(disagreement(design, simulator, lines, &port.unwrap_or_default()))
     }
 }
 
@@ -111,37 +105,25 @@ fn stream(design: &Design, may_stray: bool) -> Vec<Token> {
     first.chain(Stream::new(spec, 1, number)).take(length).map(kept).collect()
 }
 
-struct Judge<'a> {
-    contract: Contract,
-    proved: &'a [Property],
-}
-
-impl Judge<'_> {
-    /// The first clock on which a proved property fails.
-    fn mismatch(&self, trace: &Trace) -> Option<Mismatch> {
-        let mut clocks = zip(&trace.samples, self.contract.expected(trace)).enumerate();
-        clocks.find_map(|(clock, (sample, expected))| {
-            let (tokens, read) = (&trace.tokens[..=clock], |port: Port| sample[port as usize]);
-            let flaw = || {
-                let (heaps, rules) = (self.contract.answered(tokens), self.contract.spec.rules());
-                move_in(sample).map(|made| rules::flaw(&heaps, rules, made))
-            };
-            let mut claimed = self.proved.iter().filter(|&&property| {
-                property != Property::Recovery
-                    && property.premises().iter().all(|&it| read(it) != Some(0))
+/// The first clock on which one of the `proved` properties fails.
+fn mismatch(contract: &Contract, proved: &[Property], trace: &Trace) -> Option<Mismatch> {
+    zip(&trace.samples, contract.expected(trace)).enumerate().find_map(|(clock, (sample, due))| {
+        let (tokens, read) = (&trace.tokens[..=clock], |port: Port| sample[port as usize]);
+        let flaw = |made| rules::flaw(&contract.answered(tokens), contract.spec.rules(), made);
+        let applies = |property: &&Property| {
+            **property != Property::Recovery
+                && property.premises().iter().all(|&it| read(it) != Some(0))
+        };
+        proved.iter().filter(applies).find_map(|&property| {
+            let difference = contract.interface.first_difference(property.ports(), &due?, read)?;
+            let is_another_right_move = move_in(sample).is_some_and(|made| match property {
+                Property::Legal => matches!(flaw(made), None | Some(Flaw::Loses)),
+                Property::Wins => flaw(made) != Some(Flaw::Loses),
+                _ => false,
             });
-            claimed.find_map(|&property| {
-                let difference =
-                    self.contract.interface.first_difference(property.ports(), &expected?, read)?;
-                let is_another_right_move = match property {
-                    Property::Legal => matches!(flaw(), Some(None | Some(Flaw::Loses))),
-                    Property::Wins => flaw().is_some_and(|flaw| flaw != Some(Flaw::Loses)),
-                    _ => false,
-                };
-                (!is_another_right_move).then(|| Mismatch::new(tokens, difference))
-            })
+            (!is_another_right_move).then(|| Mismatch::new(tokens, difference))
         })
-    }
+    })
 }
 
 fn disagreement(

@@ -65,12 +65,9 @@ fn admit_one_size(spec: &Spec) -> Result<()> {
 }
 
 fn setting(Parameter { name, value }: &Parameter) -> Result<String> {
-    match value {
-        0.. => Ok(format!("(\"{name}\", {value})")),
-        _ => {
-            Err(Error::Input(format!("--lean takes no negative parameter, and {name} is {value}")))
-        }
-    }
+    let refusal =
+        Error::Input(format!("--lean takes no negative parameter, and {name} is {value}"));
+    if *value < 0 { Err(refusal) } else { Ok(format!("(\"{name}\", {value})")) }
 }
 
 impl Package {

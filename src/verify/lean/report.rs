@@ -6,6 +6,11 @@ use crate::verify::report::{Report, Verdict, abridged};
 use serde_json::json;
 use std::path::Path;
 
+const NO_COUNTEREXAMPLE: &str =
+    "it found no counterexample; `prove` without --lean takes more designs, and searches further";
+const ONLY_A_SUBSET: &str =
+    "it takes only the kind of Verilog that `gen` writes; `prove` without --lean takes any";
+
 impl Answer {
     /// About `package`, which is kept in `folder` if one is given.
     pub fn report(self, package: &Package, folder: Option<&Path>) -> Report {
@@ -13,24 +18,27 @@ impl Answer {
         report.core.name = Some(name.into());
         report.facts = json!(self).as_object().cloned().unwrap_or_default();
         report.facts.remove("result");
-        match self {
+        let (result, lines) = match self {
             Self::Proved { theorem, axioms } => {
                 report.note("every_size", package.is_for_every_size);
                 let (axioms, sizes) = (axioms.join(", "), sizes(package));
-                let proved = format!("{theorem}\n\naxioms: {axioms}\n\nLean proved this of {name} {sizes}");
-                let again = folder.map(|it| format!("check it again: cd {} && lake lean {THEOREM}", files::quoted(it)));
-                report.conclude(Verdict::Proved, [proved].into_iter().chain(again));
+                let proved = format!("Lean proved this of {name} {sizes}");
+                let mut lines = vec![format!("{theorem}\n\naxioms: {axioms}\n\n{proved}")];
+                let again = |folder| format!("check it again: cd {folder} && lake lean {THEOREM}");
+                lines.extend(folder.map(files::quoted).map(again));
+                (Verdict::Proved, lines)
             }
-            Self::Refuted { refutation } => report.conclude(Verdict::Refuted, account(name, refutation)),
-            Self::Unproved { cause } => report.conclude(Verdict::Unproved, [
-                format!("Lean cannot prove {name}, since {cause}"),
-                "it found no counterexample; `prove` without --lean takes more designs, and searches further".into(),
-            ]),
-            Self::Refused { cause } => report.conclude(Verdict::Refused, [
-                format!("Lean cannot read {name} as this core: {cause}"),
-                "it takes only the kind of Verilog that `gen` writes; `prove` without --lean takes any".into(),
-            ]),
-        }
+            Self::Refuted { refutation } => (Verdict::Refuted, account(name, refutation)),
+            Self::Unproved { cause } => {
+                let cause = format!("Lean cannot prove {name}, since {cause}");
+                (Verdict::Unproved, vec![cause, NO_COUNTEREXAMPLE.into()])
+            }
+            Self::Refused { cause } => {
+                let cause = format!("Lean cannot read {name} as this core: {cause}");
+                (Verdict::Refused, vec![cause, ONLY_A_SUBSET.into()])
+            }
+        };
+        report.conclude(result, lines);
         report
     }
 }

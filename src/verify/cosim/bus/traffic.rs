@@ -8,7 +8,8 @@ use crate::nim::{Decision, Move, largest, nim_sum};
 use crate::spec::Spec;
 use fastrand::Rng;
 use serde::Serialize;
-use std::fmt::{LowerHex, Write};
+use std::fmt::{self, Write};
+use std::iter::zip;
 
 #[derive(Clone, Copy, PartialEq, Serialize)]
 pub struct Step {
@@ -80,9 +81,13 @@ impl<'a> Traffic<'a> {
         std::mem::take(&mut self.text)
     }
 
-    fn step(&mut self, step: Step, a: u64, b: impl LowerHex, c: impl LowerHex) {
+    fn step(&mut self, step: Step, a: u64, b: u64, c: u64) {
+        self.line(step, format_args!("{a:x} {b:x} {c:x}"));
+    }
+
+    fn line(&mut self, step: Step, operands: fmt::Arguments) {
         let number = steps(self.bus).iter().position(|&known| known == step);
-        writeln!(self.text, "{} {a:x} {b:x} {c:x}", number.expect("a step of this bus")).unwrap();
+        writeln!(self.text, "{} {operands}", number.expect("a step of this bus")).unwrap();
         self.length += 1;
     }
 
@@ -141,15 +146,15 @@ impl<'a> Traffic<'a> {
         others.iter().for_each(|&heap| self.step(BEAT, heap, 0, 0));
         let heap = heap_width(self.spec, self.bus);
         let widths = [8, heap, self.spec.index_bits().next_multiple_of(8), heap];
-        let beat = |values| Fields(std::iter::zip(values, widths).collect());
-        match answer {
-            None => self.step(LAST, last, beat([2, 0, 0, 0]), beat([2, 0, 0, 0])),
-            Some((sum, chosen)) => {
-                let Move { heap, size } = chosen.unwrap_or_default();
-                let expected = beat([chosen.is_some().into(), sum, heap as u64, size]);
-                self.step(LAST, last, beat(widths.map(largest)), expected);
-            }
-        }
+        let (mask, expected) = answer.map_or(([2, 0, 0, 0], [2, 0, 0, 0]), |(sum, chosen)| {
+            let Move { heap, size } = chosen.unwrap_or_default();
+            (widths.map(largest), [chosen.is_some().into(), sum, heap as u64, size])
+        });
+        // A beat may be wider than any of Rust's numbers, so it is written field by field.
+        let field = |(value, bits): (u64, usize)| format!("{value:00$x}", bits / 4);
+        let [mask, expected] =
+            [mask, expected].map(|it| String::from_iter(zip(it, widths).map(field)));
+        self.line(LAST, format_args!("{last:x} {mask} {expected}"));
     }
 
     /// On any lanes that hold all of `word`, with noise in the others.
@@ -166,7 +171,7 @@ impl<'a> Traffic<'a> {
     }
 
     fn read(&mut self, address: usize, word: u64) {
-        self.step(READ, address as u64, u32::MAX, word);
+        self.step(READ, address as u64, u32::MAX.into(), word);
     }
 
     /// With accesses among them that must change nothing.
@@ -175,7 +180,7 @@ impl<'a> Traffic<'a> {
         for &heap in heaps {
             let other = registers::ALL[self.rng.usize(..registers::ALL.len())];
             match self.rng.u8(..16) {
-                0 if other.is_written => self.step(WRITE, other.offset as u64, 0, u32::MAX),
+                0 if other.is_written => self.step(WRITE, other.offset as u64, 0, u32::MAX.into()),
                 0 => self.write(other.offset, u32::MAX.into()),
                 1 if other.is_written => self.read(other.offset, 0),
                 1 => self.read(registers::BITS.offset, self.spec.bits() as u64),
@@ -197,14 +202,5 @@ impl<'a> Traffic<'a> {
         self.read(registers::SUM.offset, sum);
         self.read(registers::MOVE_HEAP.offset, heap as u64);
         self.read(registers::MOVE_SIZE.offset, size);
-    }
-}
-
-/// A number that may be wider than any of Rust's: each value and its bits, from the top down.
-struct Fields(Vec<(u64, usize)>);
-
-impl LowerHex for Fields {
-    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
-        self.0.iter().try_for_each(|(value, bits)| write!(f, "{value:00$x}", bits / 4))
     }
 }

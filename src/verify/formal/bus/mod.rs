@@ -10,7 +10,7 @@ use crate::design::Design;
 use crate::error::{Error, Result};
 use crate::interface::{Bus, Port};
 use crate::spec::Spec;
-use crate::trace::Recording;
+use crate::trace::Waves;
 use crate::verify::report::{Cover, Finding, Part, Reach, Report, Verdict};
 use std::time::Instant;
 
@@ -110,7 +110,7 @@ fn replay(
     let inner = design.interface.ports().filter(|&port| port != Port::Clk).map(Port::name);
     let names = Vec::from_iter(bus.ports()[1..].iter().map(|port| port.name).chain(inner));
     let signals = names.iter().map(|&name| (name.to_owned(), harness.buses[name].len()));
-    let mut recording = Recording::new(&design.spec.top_name(), bus.clock(), signals);
+    let mut waves = Waves::new(&design.spec.top_name(), bus.clock(), signals);
     let mut simulation = Simulation::new(&harness.aig);
     for (clock, high) in clocks.iter().enumerate() {
         for &input in harness.aig.inputs() {
@@ -118,10 +118,10 @@ fn replay(
         }
         simulation.step();
         let level = |bit: &Lit| simulation.get(*bit) & 1 == 1;
-        recording
+        waves
             .clock(names.iter().map(|&name| Some(harness.buses[name].iter().map(level).collect())));
         if level(&broken) {
-            return Ok((clock, recording.finish()));
+            return Ok((clock, waves.finish()));
         }
     }
     Err(Error::Tool(
