@@ -58,47 +58,38 @@ struct Passed {
     facts: Value,
 }
 
+type Run = (Simulator, Comparison<Passed>);
+
 impl Cosim {
     pub fn run(self) -> Result<()> {
         let spec = self.bus.around(&self.core)?;
         let tokens = self.tokens.as_deref().map(|text| flags::tokens(text, &spec)).transpose()?;
-        let (mut simulators, mut rows) = (Vec::new(), Vec::new());
-        let (name, last) = self.limit.run(|| {
+        let (name, runs) = self.limit.run(|| {
             let mut design = Design::read(&spec, &self.rtl)?;
             files::check_apart(&self.vcd, &design.inputs())?;
             // With a --timeout, a clock may take all the time that there is.
             design.handling.patience.take_if(|_| self.limit.timeout.is_some());
-            let mut play = |simulator, most| {
-                simulators.push(simulator);
-                let outcome = self.play(&design, tokens.as_deref(), simulator, most)?;
-                rows.extend(outcome.iter().map(|passed| row("passed", &passed.summary)));
-                Ok(outcome)
-            };
-            // Icarus fails much that Verilator passes, so by default a user's module meets both.
-            // But Icarus lacks much of SystemVerilog.
-            let (main, icarus) =
-                (self.simulator.unwrap_or_else(Simulator::usual), Simulator::Icarus);
-            let meets_both = self.simulator.is_none() && self.rtl.is_given() && main != icarus;
-            let first = (meets_both && design.compiles_in(icarus)).then(|| play(icarus, SHORT_RUN));
-            match first.transpose()? {
-                Some(failed @ Err(_)) => Ok(failed),
-                _ => play(main, u64::MAX),
-            }
-            .map(|last| (design.spec.top_name(), last))
+            Ok((design.spec.top_name(), self.runs(&design, tokens.as_deref())?))
         })?;
 
-        let simulator = simulators[simulators.len() - 1];
+        let (simulator, last) = runs.last().expect("one run or two");
         let mut document = last.as_ref().map_or_else(|it| &it.facts, |it| &it.facts).clone();
         document["name"] = json!(name);
         document["simulator"] = json!(simulator);
-        document["simulators"] = json!(simulators);
+        document["simulators"] = runs.iter().map(|(simulator, _)| json!(simulator)).collect();
         document["passed"] = json!(last.is_ok());
         document["warnings"] = json!([]);
         match last {
             Ok(_) if self.json => report::json(&document),
-            Ok(passed) => report::table(&[vec![row("module", name)], rows, passed.cases].concat()),
+            Ok(Passed { cases, .. }) => {
+                let passed =
+                    runs.iter().flat_map(|(_, run)| run).map(|it| row("passed", &it.summary));
+                report::table(
+                    &[vec![row("module", name)], passed.collect(), cases.clone()].concat(),
+                )
+            }
             Err(Failure { lines, vcd, .. }) => {
-                let saved = waves::save(self.vcd.as_deref(), &name, &vcd);
+                let saved = waves::save(self.vcd.as_deref(), &name, vcd);
                 document["vcd"] = json!(saved.as_ref().ok().map(|path| path.to_string_lossy()));
                 self.json.then(|| report::json(&document)).transpose()?;
                 let (lines, waves) = (lines.join("\n  "), waves::whereabouts(&saved));
@@ -107,6 +98,20 @@ impl Cosim {
                 )))
             }
         }
+    }
+
+    /// Icarus fails much that Verilator passes, so by default a user's module meets it first, if
+    /// Icarus can compile it.
+    fn runs(&self, design: &Design, tokens: Option<&[Token]>) -> Result<Vec<Run>> {
+        let (main, icarus) = (self.simulator.unwrap_or_else(Simulator::usual), Simulator::Icarus);
+        let (meets_both, mut runs) = (self.simulator.is_none() && self.rtl.is_given(), Vec::new());
+        if meets_both && main != icarus && design.compiles_in(icarus) {
+            runs.push((icarus, self.play(design, tokens, icarus, SHORT_RUN)?));
+        }
+        if runs.iter().all(|(_, outcome)| outcome.is_ok()) {
+            runs.push((main, self.play(design, tokens, main, u64::MAX)?));
+        }
+        Ok(runs)
     }
 
     fn play(

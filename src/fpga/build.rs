@@ -58,9 +58,8 @@ pub fn build(shell: &Shell, core: &Design, folder: &Path) -> Result<(Record, Bui
     progress::step("synthesising with Yosys");
     if let Err(shortfall) = flow.fit(core)? {
         progress::step("it does not fit; looking for a core that would");
-        return Err(fit::explain(&shell.board, core, shortfall, |spec| {
-            flow.cells(shell, spec).ok()?
-        }));
+        let cells = |spec: &Spec| flow.cells(shell, spec).ok()?;
+        return Err(fit::explain(&shell.board, core, shortfall, cells));
     }
     flow.finish(plan, &fit::way_out(core))
 }

@@ -196,7 +196,9 @@ impl<'a> Findings<'a> {
                 "" => {
                     "never reaches a case that its properties speak of, so they are vacuous".into()
                 }
-                names => format!("gave no answer when one was due, so these are vacuous: {names}"),
+                names => format!(
+                    "has vacuous properties, since no answer came when one was due: {names}"
+                ),
             },
             (_, Verdict::Undecided) => OUT_OF_TIME.into(),
             // The wrapper's refutation is in the report already.

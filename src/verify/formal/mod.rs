@@ -70,10 +70,8 @@ impl Prover {
         let mut report = Report { warnings, ..Report::default() };
         thread::scope(|scope| {
             // Beside the search, which takes one core, and may take all the time.
-            let opinion = design
-                .handling
-                .needs_second_opinion
-                .then(|| scope.spawn(|| SecondOpinion::seek(design)));
+            let seek = || scope.spawn(|| SecondOpinion::seek(design));
+            let opinion = design.handling.needs_second_opinion.then(seek);
             if let Some(bus) = spec.bus() {
                 progress::step("proving the wrapper");
                 bus::prove(design, bus, &yosys, &abc, &mut report)?;
