@@ -56,9 +56,4 @@ impl Clock {
     pub fn per_bit(self) -> u64 {
         self.exactly_per_bit().round() as u64
     }
-
-    /// The fewest clocks that last this long.
-    pub fn clocks_in(self, microseconds: f64) -> u64 {
-        (self.0 * microseconds).ceil() as u64
-    }
 }

@@ -33,6 +33,7 @@ pub fn verilog(shell: &Shell, core: &Design) -> String {
     let heaps = shell.position.iter().rev().map(|heap| format!("{}'d{heap}", spec.bits()));
     let indent = " ".repeat(12);
     let wrapping = textwrap::Options::new(100).initial_indent(&indent).subsequent_indent(&indent);
+    let clocks_per_ms = (board.game_clock().mhz() * 1000.0).ceil() as u64;
     let waits = core.latency == Latency::Any;
     let values = json!({
         "core": core.instance(|port| signal_at(port, waits)),
@@ -48,7 +49,7 @@ pub fn verilog(shell: &Shell, core: &Design) -> String {
         "halvings": board.halvings(),
         "clock_buffer": board.device.family.clock_buffer,
         "game_clock": board.game_clock().to_string(),
-        "tick_bits": board.game_clock().clocks_in(1000.0).next_power_of_two().ilog2(),
+        "tick_bits": clocks_per_ms.next_power_of_two().ilog2(),
         "passes": spec.passes(),
         "misere": u8::from(spec.rules() == Rules::Misere),
         "wary": u8::from(core.handling.needs_wary_referee),

@@ -9,16 +9,15 @@ pub use bench::{Bench, RANDOM};
 pub use player::Player;
 
 use crate::check::{Coverage, Mismatch, Stream, shrink};
-use crate::design::LONGEST_LATENCY;
 use crate::error::Result;
 use crate::interface::Port;
 use crate::nim::Token;
 use crate::spec::Spec;
 use crate::tools::simulator::Fill;
-use crate::verify::explain::{Advice, Counterexample, Trace, with_pauses};
+use crate::verify::explain::{Advice, Counterexample};
 use rayon::prelude::*;
 use serde_json::{Value, json};
-use std::iter::{once, repeat_n, zip};
+use std::iter::{repeat_n, zip};
 
 /// How a design differs from the model: in words, in JSON and as waves.
 pub struct Failure {
@@ -42,8 +41,6 @@ const RUNS_AT_ONCE: u64 = 2;
 /// unknown values, and the first tokens with this many fills in all.
 const FILLS: Fill = 32;
 const TOKENS_PER_FURTHER_FILL: usize = 1024;
-/// The run that advice on other flags is drawn from has about this many decisions.
-const DECISIONS_FOR_ADVICE: usize = 100;
 
 impl Simulator {
     /// A run of some seconds.
@@ -127,21 +124,11 @@ impl Bench<'_> {
         let fails = |tokens: &[Token]| !matches!(self.compare(tokens, fill), Ok(None));
         let found = Counterexample::new(self.design.contract.clone(), mismatch, trace, fails);
         let (mut lines, mut facts, vcd) = (found.lines(), found.json(), found.vcd());
-        let trials = [0, LONGEST_LATENCY].into_iter().map(|pause| self.trial(pause, fill));
-        let traces: Option<Vec<_>> = once(Some(found.trace)).chain(trials).collect();
-        let advice = traces.and_then(|traces| Advice::seek(self.design, &traces, found.port));
+        let usual = self.simulator().usual_tokens(&self.design.spec) as usize;
+        let simulate = |tokens: Vec<Token>| self.simulate(&tokens, fill).ok();
+        let advice = Advice::seek(self.design, vec![found.trace], found.port, usual, simulate);
         lines.extend(advice.iter().map(ToString::to_string));
         facts["try"] = json!(advice.map(|advice| advice.flags));
         Ok(Failure { lines, facts, vcd })
-    }
-
-    /// A run that begins with a reset, and has `pause` idle clocks after each separator.
-    fn trial(&self, pause: usize, fill: Fill) -> Option<Trace> {
-        let spec = &self.design.spec;
-        let decision = Stream::tokens_per_decision(spec);
-        let usual = self.simulator().usual_tokens(spec) as usize;
-        let length = (DECISIONS_FOR_ADVICE * decision).min(usual).max(4 * decision);
-        let stream = once(Token::RESET).chain(Stream::new(spec, 0, 0).take(length));
-        self.simulate(&Vec::from_iter(with_pauses(stream, pause)), fill).ok()
     }
 }

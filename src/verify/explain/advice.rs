@@ -1,10 +1,15 @@
 //! The flags under which a failing module would do better, as far as some of its runs show.
 
-use super::{Trace, breaches};
+use super::{Trace, breaches, with_pauses};
+use crate::check::Stream;
 use crate::design::{Contract, LONGEST_LATENCY, Latency, Moves};
 use crate::interface::Port;
-use crate::nim::Rules;
+use crate::nim::{Rules, Token};
 use crate::spec::PowerUp;
+use itertools::iproduct;
+
+/// In each of the runs that advice is drawn from.
+const DECISIONS: usize = 50;
 
 #[derive(derive_more::Display)]
 #[display("try {flags}: {effect}")]
@@ -57,9 +62,27 @@ fn alternatives(given: &Contract) -> Vec<(Vec<String>, Contract)> {
 }
 
 impl Advice {
-    /// For a module that gets `port` wrong in one of `traces`, some of which begin with a reset,
-    /// and some of which pause after each separator for as long as any latency.
-    pub fn seek(contract: &Contract, traces: &[Trace], port: Port) -> Option<Self> {
+    /// For a module that gets `port` wrong in one of `traces`. `simulate` gives its run on other
+    /// streams, each of about `most_tokens` at most.
+    pub fn seek(
+        contract: &Contract,
+        mut traces: Vec<Trace>,
+        port: Port,
+        most_tokens: usize,
+        simulate: impl Fn(Vec<Token>) -> Option<Trace>,
+    ) -> Option<Self> {
+        // `--power-up reset` excuses a run that has no reset, so the failures are tried after one.
+        let after_reset = |trace: &Trace| simulate([&[Token::RESET], &trace.tokens[..]].concat());
+        traces.extend(traces.iter().map(after_reset).collect::<Option<Vec<_>>>()?);
+        let decision = Stream::tokens_per_decision(&contract.spec);
+        let length = (DECISIONS * decision).min(most_tokens).max(4 * decision);
+        // A first reset may help the module, and so may a pause after each separator.
+        for (number, (reset, pause)) in
+            (0..).zip(iproduct!([None, Some(Token::RESET)], [0, LONGEST_LATENCY]))
+        {
+            let stream = Stream::new(&contract.spec, 1, number).take(length);
+            traces.push(simulate(with_pauses(reset.into_iter().chain(stream), pause).collect())?);
+        }
         let alternatives = alternatives(contract);
         let mending = |traces: &[Trace], ports: &[Port], effect| {
             let mends = |contract| traces.iter().all(|trace| trace.meets(contract, ports));
@@ -71,7 +94,7 @@ impl Advice {
         let on_protocol =
             || Vec::from_iter(traces.iter().map(|trace| trace.before_breach(contract)));
         let in_part = "that mends this fault in simulation, and leaves another";
-        mending(traces, &Port::ALL, "with that it passes in simulation")
+        mending(&traces, &Port::ALL, "with that it passes in simulation")
             .or_else(|| mending(&on_protocol(), so_far()?, in_part))
     }
 }

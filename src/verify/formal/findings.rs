@@ -3,7 +3,7 @@
 use super::bus;
 use super::kernel::claim::{Cover, Goal, Property};
 use super::kernel::{Method, Module};
-use super::replay::{counterexample, cover, trials};
+use super::replay::{Run, counterexample, cover};
 use super::search::Search;
 use super::second_opinion::SecondOpinion;
 use crate::design::{Design, Latency, Moves};
@@ -27,6 +27,8 @@ pub struct Findings<'a> {
     refutations: BTreeMap<Property, Counterexample>,
 }
 
+/// Gate evaluations that each run for advice aims for. A core that needs far more gets no advice.
+const ADVICE_WORK: usize = 25_000_000;
 const OUT_OF_TIME: &str = "is neither proved nor refuted: raise --timeout, or lower B or N";
 
 /// The report to give if time runs out before the search has begun.
@@ -221,8 +223,15 @@ impl<'a> Findings<'a> {
     }
 
     fn advise(&self, port: Port) -> Option<Advice> {
-        let mut traces = Vec::from_iter(self.refutations.values().map(|it| it.trace.clone()));
-        traces.extend(trials(self.search.kernel.harness())?);
-        Advice::seek(self.design, &traces, port)
+        let harness = self.search.kernel.harness();
+        let (most, mut junk) = (ADVICE_WORK / harness.aig.size(), fastrand::Rng::with_seed(0));
+        let start =
+            Vec::from_iter(harness.choices.unknowns.iter().copied().filter(|_| junk.bool()));
+        let simulate = |tokens: Vec<Token>| {
+            let is_quick = tokens.len() <= 16 * most;
+            is_quick.then(|| Run { tokens, start: start.clone(), later: Vec::new() }.trace(harness))
+        };
+        let traces = self.refutations.values().map(|it| it.trace.clone()).collect();
+        Advice::seek(self.design, traces, port, most, simulate)
     }
 }

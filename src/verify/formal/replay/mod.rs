@@ -7,10 +7,8 @@ mod run;
 mod simulation;
 mod smaller;
 mod start;
-mod trials;
 
 pub use choices::Start;
 pub use refutation::counterexample;
 pub use run::Run;
 pub use simulation::Simulation;
-pub use trials::trials;
