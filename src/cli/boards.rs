@@ -3,7 +3,6 @@
 use super::report::{self, count};
 use crate::error::Result;
 use crate::fpga::board::{Board, Label};
-use crate::support::files;
 use serde_json::json;
 use std::path::PathBuf;
 
@@ -25,12 +24,8 @@ pub struct Boards {
 impl Boards {
     pub fn run(self) -> Result<()> {
         let Some(choice) = &self.board else { return self.list(Board::built_in()) };
-        let board = Board::find(choice)?;
-        match (self.json, board.source()) {
-            (true, _) => self.list([board]),
-            (false, Some(text)) => report::print(text.trim_end()),
-            (false, None) => report::print(files::read_text(choice)?.trim_end()),
-        }
+        let (board, text) = Board::with_text(choice)?;
+        if self.json { self.list([board]) } else { report::print(text.trim_end()) }
     }
 
     fn list(&self, boards: impl IntoIterator<Item = Board>) -> Result<()> {

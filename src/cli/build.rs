@@ -5,7 +5,7 @@ use super::report::{self, count, row};
 use super::time_limit::TimeLimit;
 use crate::design::Request;
 use crate::error::Result;
-use crate::fpga::board::{Board, Role};
+use crate::fpga::board::{Board, Button, Role, name_or_pin};
 use crate::fpga::build::{self, Built};
 use crate::fpga::fit::usual_size;
 use crate::fpga::folder::SCRIPT;
@@ -13,6 +13,7 @@ use crate::fpga::programmer;
 use crate::fpga::record::Record;
 use crate::fpga::shell::Shell;
 use crate::trace::state;
+use itertools::Itertools;
 use serde_json::{Value, json};
 use std::path::Path;
 
@@ -130,7 +131,8 @@ impl Build {
     fn buttons(&self, shell: &Shell) -> String {
         match (&shell.board.buttons, shell.board.panel()) {
             (Some(buttons), _) if shell.has_buttons => {
-                buttons.all().map(|(job, button)| format!("{job}: {}", button.name())).join(", ")
+                let name = |button: &Button| name_or_pin(&button.name, &button.pin);
+                buttons.all().map(|(job, button)| format!("{job}: {}", name(button))).join(", ")
             }
             (_, Some(_)) if self.no_buttons => "off".into(),
             (_, Some(panel)) => {
@@ -164,11 +166,11 @@ fn document(board: &Board, record: &Record, built: &Built, warnings: &[String]) 
 
 fn lights(shell: &Shell) -> String {
     let roles = [(Role::YouWin, "you win"), (Role::MachineWins, "it wins")];
-    let lit = roles.iter().filter_map(|&(role, meaning)| {
+    let mut lit = roles.iter().filter_map(|&(role, meaning)| {
         let led = shell.board.led_for(role)?;
         let flickers = role == Role::MachineWins && led.shows.contains(&Role::YouWin);
-        Some(format!("{meaning}: {}{}", led.name(), if flickers { " flickers" } else { "" }))
+        let name = name_or_pin(&led.name, &led.pin);
+        Some(format!("{meaning}: {name}{}", if flickers { " flickers" } else { "" }))
     });
-    let lights = Vec::from_iter(lit);
-    if lights.is_empty() { "none".into() } else { lights.join(", ") }
+    Some(lit.join(", ")).filter(|lights| !lights.is_empty()).unwrap_or("none".into())
 }

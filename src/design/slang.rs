@@ -7,7 +7,7 @@ use super::edits;
 use crate::error::Result;
 use crate::support::progress;
 use crate::tools::yosys::{Netlist, ONE_DRIVER_EACH};
-use crate::tools::{Failure, Program, Tool, Workspace};
+use crate::tools::{Tool, Workspace};
 use itertools::Itertools;
 use regex::regex;
 
@@ -82,7 +82,13 @@ impl Design {
     ) -> Result<Vec<String>> {
         let yosys = Tool::YOSYS_WITH_SLANG.find_without_delay()?;
         self.edited(|_, text| edits::with_blocking_initials(text)).stage(workspace)?;
-        let run = |turns| self.run_slang(workspace, &yosys, cells, turns, commands, outputs);
+        let holder = format!("module nimhdl_holder; {} held (); endmodule\n", self.module());
+        workspace.write(diagnosis::HOLDER, holder)?;
+        let run = |turns| {
+            workspace.remove(&[MESSAGES, PORTS])?;
+            let script = with_refusals(&(self.checked_reading(cells, turns) + commands));
+            workspace.yosys(&yosys, "slang", &[], &script)?.making(outputs).finish()
+        };
         let mut outcome = run(self.most_turns())?;
         let has_spoken = || workspace.path(MESSAGES).exists();
         if outcome.is_err() && !has_spoken() {
@@ -104,16 +110,8 @@ impl Design {
         Ok(self.warnings_among(&messages))
     }
 
-    fn run_slang<'a>(
-        &self,
-        workspace: &'a Workspace,
-        yosys: &Program,
-        cells: Option<&str>,
-        turns: usize,
-        commands: &str,
-        outputs: &[&'a str],
-    ) -> Result<std::result::Result<(), Failure<'a>>> {
-        workspace.remove(&[MESSAGES, PORTS])?;
+    /// The commands that read the module, list its ports, and check its parameters and drivers.
+    fn checked_reading(&self, cells: Option<&str>, turns: usize) -> String {
         let mut options = format!("--unroll-limit {turns} {WARNINGS} --diag-json {MESSAGES}");
         if self.spec.bus().is_some() {
             // The wrapper and its core are proved apart.
@@ -122,8 +120,6 @@ impl Design {
         let mut script = self.reading(cells, &options);
         // slang ignores a `-G` for a parameter that does not exist, but not an instance that sets it.
         if !self.parameters.is_empty() {
-            let holder = format!("module nimhdl_holder; {} held (); endmodule\n", self.module());
-            workspace.write(diagnosis::HOLDER, holder)?;
             script += &format!(
                 "design -push\n{}read_slang {OPTIONS} --ast-compilation-only --diag-json holder.json \
                  --top nimhdl_holder {} {}\ndesign -pop\n",
@@ -132,8 +128,7 @@ impl Design {
                 diagnosis::HOLDER
             );
         }
-        script += &format!("json -o {PORTS} A:top/x:*\n{ONE_DRIVER_EACH}\n{commands}");
-        workspace.yosys(yosys, "slang", &[], &with_refusals(&script))?.making(outputs).finish()
+        script + &format!("json -o {PORTS} A:top/x:*\n{ONE_DRIVER_EACH}\n")
     }
 
     /// The design as Yosys is to synthesise it for a device with these `cells`. A user's module is

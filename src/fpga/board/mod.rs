@@ -13,6 +13,7 @@ use super::Device;
 use super::clock::Clock;
 use crate::error::{Error, Result};
 use crate::support::files;
+use itertools::Itertools;
 use serde::Deserialize;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -92,7 +93,7 @@ pub struct Serial {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Led {
-    name: Option<Label>,
+    pub name: Option<Label>,
     pub pin: Pin,
     #[serde(default)]
     pub active: Active,
@@ -104,7 +105,7 @@ pub struct Led {
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Button {
-    name: Option<Label>,
+    pub name: Option<Label>,
     pub pin: Pin,
     #[serde(default)]
     pub active: Active,
@@ -136,20 +137,9 @@ pub struct Panel {
     pub heaps: usize,
 }
 
-fn name_or_pin(name: &Option<Label>, pin: &Pin) -> String {
+/// What a message calls a light or a button.
+pub fn name_or_pin(name: &Option<Label>, pin: &Pin) -> String {
     name.as_ref().map_or(format!("pin {pin}"), Label::to_string)
-}
-
-impl Led {
-    pub fn name(&self) -> String {
-        name_or_pin(&self.name, &self.pin)
-    }
-}
-
-impl Button {
-    pub fn name(&self) -> String {
-        name_or_pin(&self.name, &self.pin)
-    }
 }
 
 impl Buttons {
@@ -173,31 +163,28 @@ impl Board {
 
     /// A built-in board by its name, or else the user's by its file.
     pub fn find(choice: &Path) -> Result<Self> {
-        let named = |board: &Self| choice.as_os_str().eq_ignore_ascii_case(&board.name);
-        if let Some(board) = Self::built_in().find(named) {
-            return Ok(board);
-        }
-        if choice.extension().is_none() && !choice.is_file() {
-            return Err(Error::Input(format!(
-                "there is no board `{}`: choose one of {}, or give a .toml file of your own",
-                choice.display(),
-                Vec::from_iter(BUILT_IN.iter().map(|(name, _)| *name)).join(", ")
-            )));
-        }
-        let name = choice.file_stem().unwrap_or_default().to_string_lossy();
-        Self::parse(name.trim_start_matches('.'), &files::read_text(choice)?).map_err(|cause| {
-            Error::Input(format!(
-                "{}: {}\n`nimhdl boards icebreaker` prints a board file to start from",
-                choice.display(),
-                cause.trim_end()
-            ))
-        })
+        Ok(Self::with_text(choice)?.0)
     }
 
-    /// The text of its file, if it is a built-in board.
-    pub fn source(&self) -> Option<&'static str> {
-        let same = |(name, text): &(&str, &str)| Self::parse(name, text).as_ref() == Ok(self);
-        BUILT_IN.iter().copied().find(same).map(|(_, text)| text)
+    /// The same, with the text of its file.
+    pub fn with_text(choice: &Path) -> Result<(Self, String)> {
+        let stem = choice.file_stem().unwrap_or_default().to_string_lossy();
+        let is_named = |(name, _): &&(&str, _)| choice.as_os_str().eq_ignore_ascii_case(name);
+        let (name, text) = match BUILT_IN.iter().find(is_named) {
+            Some(&(name, text)) => (name, text.into()),
+            None if choice.extension().is_none() && !choice.is_file() => {
+                return Err(Error::Input(format!(
+                    "there is no board `{}`: choose one of {}, or give a .toml file of your own",
+                    choice.display(),
+                    BUILT_IN.iter().map(|(name, _)| name).join(", ")
+                )));
+            }
+            None => (stem.trim_start_matches('.'), files::read_text(choice)?),
+        };
+        Self::parse(name, &text).map(|board| (board, text)).map_err(|cause| {
+            let fix = "`nimhdl boards icebreaker` prints a board file to start from";
+            Error::Input(format!("{}: {}\n{fix}", choice.display(), cause.trim_end()))
+        })
     }
 
     fn parse(name: &str, text: &str) -> std::result::Result<Self, String> {

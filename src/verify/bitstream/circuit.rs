@@ -2,7 +2,6 @@
 
 use crate::error::{Error, Result};
 use crate::fpga::family::ice40::{DECOMPILED, LIBRARY};
-use crate::fpga::recipe;
 use crate::tools::yosys::{Cell, Netlist, ONE_DRIVER_EACH};
 use crate::tools::{Failure, Program, Workspace};
 use std::collections::{BTreeMap, BTreeSet};
@@ -39,16 +38,6 @@ pub struct Circuit {
 }
 
 impl Circuit {
-    /// The sources after the word-level half of `synthesis`, which chooses their block RAMs.
-    pub fn of_sources(
-        yosys: &Program,
-        workspace: &Workspace,
-        synthesis: &str,
-        verilog: &[String],
-    ) -> Result<Self> {
-        Self::read(yosys, workspace, &recipe::word_level(synthesis), verilog, |it| it.into())
-    }
-
     /// The decompiled bitstream. Fails if that is not a circuit of gates, flip-flops and RAMs.
     pub fn of_bitstream(yosys: &Program, workspace: &Workspace) -> Result<Self> {
         let reading = format!(
@@ -67,7 +56,8 @@ impl Circuit {
         })
     }
 
-    fn read(
+    /// Of what the commands in `reading` make of `files`. `explain` words a failure.
+    pub fn read(
         yosys: &Program,
         workspace: &Workspace,
         reading: &str,

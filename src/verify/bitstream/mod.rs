@@ -90,8 +90,9 @@ fn compare(board: &Board, record: &Record, bitstream: &Path, deadline: Instant) 
     decompiled::decompile(board, &placed, &bits, &workspace)?;
     let chip = Circuit::of_bitstream(&yosys, &workspace)?;
     progress::step("reading the Verilog");
-    let synthesis = recipe::synthesis(board, tools, record.is_all_generated());
-    let reference = Circuit::of_sources(&yosys, &workspace, &synthesis, verilog)?;
+    // The word-level half of synthesis chooses the block RAMs.
+    let reading = recipe::word_level(&recipe::synthesis(board, tools, record.is_all_generated()));
+    let reference = Circuit::read(&yosys, &workspace, &reading, verilog, |failure| failure.into())?;
     if let Some(port) = reference.pins().symmetric_difference(&chip.pins()).next() {
         return Err(Error::Failed(format!("only one of them has the {port}")));
     }

@@ -92,13 +92,8 @@ impl Lean {
         let ending = self.job(&workspace, THEOREM).making(&[VERDICT]).finish()?;
         let written = std::fs::read(workspace.path(VERDICT)).unwrap_or_default();
         match (ending, serde_json::from_slice(&written)) {
-            (Ok(()), Ok(verdict)) => Ok(verdict),
             (Err(failure), Ok(Answer::Proved { .. }) | Err(_)) => Err(failure.into()),
-            (Err(_), Ok(verdict)) => Ok(verdict),
-            (Ok(()), Err(cause)) => Err(Error::Tool(format!(
-                "lean left no verdict in {}: {cause}",
-                workspace.keep(VERDICT).display()
-            ))),
+            (_, answer) => answer.map_err(|cause| workspace.unintelligible(VERDICT, cause)),
         }
     }
 }
