@@ -7,7 +7,7 @@ mod common;
 use common::{Cost, OURS, judge};
 use std::process::ExitCode;
 
-const OTHERS: [&str; 12] = [
+const OTHERS: [&str; 13] = [
     "--rtl benches/baseline/boardstore.v",
     "--rtl benches/baseline/replay.v --variant replay",
     "--rtl tests/data/class/scan.v --B 4 --N 8 --param N=8 --latency 9 --move any",
@@ -16,6 +16,7 @@ const OTHERS: [&str; 12] = [
     "--variant boardstore --B 32 --N 16",
     "--variant boardstore --B 8 --N 256",
     "--variant replay --B 8 --N 1024",
+    "--variant replay --B 64 --N 1048576",
     "--variant witness --B 32 --N 16",
     "--variant witness --B 64 --N 64",
     "--variant witness --B 8 --N 262144",
@@ -28,16 +29,17 @@ fn prove(flags: &str) -> Cost {
 }
 
 fn main() -> ExitCode {
-    let row =
-        |label: &str, cost: Cost| format!("| {label} | {:.1} | {} |\n", cost.seconds, cost.mib());
+    let row = |label: &str, cost: Cost| {
+        format!("| {label} | {:.1} | {} |\n", cost.processor_seconds, cost.mib())
+    };
     let usual = common::kinds().into_iter().map(|core| prove(&format!("--variant {core}")));
-    let mut table = String::from("| `nimhdl prove` | Seconds | MiB |\n|---|--:|--:|\n");
+    let mut table = String::from("| `nimhdl prove` | Processor seconds | MiB |\n|---|--:|--:|\n");
     table += &row("the slowest kind of core at (8, 16)", Cost::worst(usual));
     let costs = OTHERS.map(prove);
     table.extend(OTHERS.iter().zip(costs).map(|(flags, cost)| row(&format!("`{flags}`"), cost)));
     common::publish("docs/prover.md", &table);
     ExitCode::from(u8::from(!judge(
-        Cost::worst(costs).seconds < 120.0,
-        "each takes under two minutes",
+        Cost::worst(costs).processor_seconds < 60.0,
+        "each takes under a minute",
     )))
 }

@@ -117,6 +117,8 @@ fn extreme_sizes_are_proved() {
     prove_generated("--variant summary --B 64");
     prove_generated("--variant replay --style tuned --B 2 --N 1025");
     prove_generated("--variant witness --rules misere --B 2 --N 2049");
+    // Large enough for sparse streams.
+    prove_generated("--variant replay --B 2 --N 100000");
 }
 
 #[test]

@@ -83,7 +83,7 @@ fn a_false_hint_proves_nothing() {
 fn logic_alone_proves_only_what_no_state_breaks() {
     let workspace = Workspace::temporary().unwrap();
     let abc = solver(&workspace);
-    let mut aig = Aig::new();
+    let mut aig = Aig::default();
     let (a, b) = (aig.input(), aig.input());
     let (old, stuck) = (aig.delayed(a), aig.delayed(Lit::FALSE));
     let (both, either) = (aig.and(old, b), aig.or(old, b));
@@ -100,7 +100,7 @@ fn logic_alone_proves_only_what_no_state_breaks() {
 fn induction_needs_its_base_case_and_its_step() {
     let workspace = Workspace::temporary().unwrap();
     let abc = solver(&workspace);
-    let mut aig = Aig::new();
+    let mut aig = Aig::default();
     let input = aig.input();
     let started = aig.delayed(Lit::TRUE);
     let mut pulse = aig.and(!started, input);

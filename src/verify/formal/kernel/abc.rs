@@ -1,9 +1,9 @@
 //! The solver: ABC's engines, and what their answers mean.
 
 use super::aig::{Aig, Lit};
-use super::module::Module;
 use crate::error::Result;
 use crate::tools::abc::{Abc, Status};
+use flussab_aiger::binary::{Config, Parser};
 use std::fs::File;
 use std::iter::zip;
 use std::time::Duration;
@@ -11,7 +11,7 @@ use std::time::Duration;
 /// A lemma that takes more conflicts than this is dropped, not assumed.
 const LEMMA_CONFLICTS: usize = 200_000;
 
-/// For an engine that keeps its own time limit to wind up in.
+/// An engine that keeps its own time limit gets this much longer to write its result.
 const GRACE: Duration = Duration::from_secs(2);
 
 #[derive(Clone, Copy)]
@@ -60,16 +60,13 @@ impl Abc<'_> {
         if !self.run("lemmas", &commands, "lemmas.out.aig", limit)? {
             return Ok(Vec::new());
         }
-        let module = File::open(self.workspace.path("lemmas.out.aig"))
-            .ok()
-            .and_then(|file| Module::read(file).ok());
-        let never: Vec<bool> = module.map(|module| module.outputs_tied_low()).unwrap_or_default();
-        if never.len() != conjectures.len() {
+        let parse = |file| Parser::<u32>::from_read(file, Config::default()).ok()?.parse().ok();
+        let graph = File::open(self.workspace.path("lemmas.out.aig")).ok().and_then(parse);
+        let Some(graph) = graph.filter(|graph| graph.outputs.len() == conjectures.len()) else {
             return Err(self.workspace.unintelligible("lemmas.out.aig", "it lacks some outputs"));
-        }
-        Ok(zip(conjectures, never)
-            .filter_map(|(&conjecture, never)| never.then_some(conjecture))
-            .collect())
+        };
+        let never_broken = zip(conjectures, graph.outputs).filter(|it| Lit(it.1) == Lit::FALSE);
+        Ok(never_broken.map(|(&conjecture, _)| conjecture).collect())
     }
 
     pub fn solve(
@@ -84,21 +81,20 @@ impl Abc<'_> {
             return Ok(Answer::Never(Method::Induction));
         }
         self.write(aig, &[target], job)?;
-        let (status, method) = match engine {
+        let status = match engine {
             Engine::Bounded { clocks } => {
                 // Stopped by its own limit, it says how far it came.
-                let command =
-                    format!("bmc3 -F {clocks} -T {}", limit.as_secs().min(i32::MAX as u64));
-                (self.check(job, &command, limit.saturating_add(GRACE))?, Method::Induction)
+                let seconds = limit.as_secs().min(i32::MAX as u64);
+                let command = format!("bmc3 -F {clocks} -T {seconds}");
+                self.check(job, &command, limit.saturating_add(GRACE))?
             }
-            Engine::Induction { clocks } => {
-                (self.induction(job, clocks, limit)?, Method::Induction)
-            }
-            Engine::Logic => (self.logic(job, limit)?, Method::Induction),
-            Engine::Pdr => (self.check(job, "pdr", limit)?, Method::Pdr),
+            Engine::Induction { clocks } => self.induction(job, clocks, limit)?,
+            Engine::Logic => self.logic(job, limit)?,
+            Engine::Pdr => self.check(job, "pdr", limit)?,
         };
         Ok(match status {
-            Status::Unsatisfiable => Answer::Never(method),
+            Status::Unsatisfiable if matches!(engine, Engine::Pdr) => Answer::Never(Method::Pdr),
+            Status::Unsatisfiable => Answer::Never(Method::Induction),
             Status::Unknown { clocks } => Answer::NotWithin(clocks),
             Status::Satisfiable(bits) => {
                 let high = |clock: &[u8]| {

@@ -9,7 +9,7 @@ use flussab_aiger::aig::{self as aiger, Renumber, RenumberConfig};
 
 /// A node or its negation, coded as in AIGER: twice the node's index, plus one if negated.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Debug)]
-pub struct Lit(u32);
+pub struct Lit(pub(super) u32);
 
 impl Lit {
     pub const FALSE: Lit = Lit(0);
@@ -30,6 +30,15 @@ impl Lit {
     pub fn node(self) -> usize {
         self.0 as usize / 2
     }
+
+    pub fn is_constant(self) -> bool {
+        self.node() == 0
+    }
+
+    /// The same signal in another graph, given the `copies` of this graph's nodes.
+    pub fn among(self, copies: &[Lit]) -> Lit {
+        copies[self.node()].negated_if(self.is_negated())
+    }
 }
 
 impl Not for Lit {
@@ -43,46 +52,32 @@ impl Not for Lit {
 #[must_use]
 pub struct Register {
     pub value: Lit,
-    latch: usize,
+    pub(super) latch: usize,
     inverted: bool,
 }
 
 /// A synchronous circuit. Every latch starts at zero, so its inputs alone decide a run.
+#[derive(Default)]
 pub struct Aig {
-    nodes: u32,
     inputs: Vec<Lit>,
     /// Each latch with its next value.
     latches: Vec<(Lit, Lit)>,
     /// Each gate with its two operands, after the gates that it reads.
     gates: Vec<(Lit, [Lit; 2])>,
+    /// By its operands, each gate: equal ones are shared.
     shared: HashMap<[Lit; 2], Lit>,
     /// By signal, the latch that delays it.
     delays: HashMap<Lit, Lit>,
 }
 
 impl Aig {
-    /// The first latch: low on the first clock, high ever after.
-    const STARTED: Lit = Lit(2);
-
-    pub fn new() -> Self {
-        Aig {
-            nodes: 2,
-            inputs: Vec::new(),
-            latches: vec![(Self::STARTED, Lit::TRUE)],
-            gates: Vec::new(),
-            shared: HashMap::new(),
-            delays: HashMap::new(),
-        }
-    }
-
-    fn node(&mut self) -> Lit {
-        self.nodes += 1;
-        Lit(2 * (self.nodes - 1))
-    }
-
-    /// The number of inputs, latches and gates.
+    /// The number of nodes: the constant, the inputs, the latches and the gates.
     pub fn size(&self) -> usize {
-        self.nodes as usize
+        1 + self.inputs.len() + self.latches.len() + self.gates.len()
+    }
+
+    fn next_node(&self) -> Lit {
+        Lit(2 * self.size() as u32)
     }
 
     pub fn inputs(&self) -> &[Lit] {
@@ -99,9 +94,13 @@ impl Aig {
 
     /// A bit that the solver chooses afresh on every clock.
     pub fn input(&mut self) -> Lit {
-        let input = self.node();
+        let input = self.next_node();
         self.inputs.push(input);
         input
+    }
+
+    pub fn bus(&mut self, width: usize) -> Vec<Lit> {
+        (0..width).map(|_| self.input()).collect()
     }
 
     pub fn and(&mut self, a: Lit, b: Lit) -> Lit {
@@ -112,7 +111,7 @@ impl Aig {
             _ if a == b => a,
             _ if a == !b => Lit::FALSE,
             _ => self.shared.get(&operands).copied().unwrap_or_else(|| {
-                let gate = self.node();
+                let gate = self.next_node();
                 self.gates.push((gate, operands));
                 self.shared.insert(operands, gate);
                 gate
@@ -139,13 +138,10 @@ impl Aig {
 
     /// A register that holds the value of `start` on the first clock.
     pub fn register(&mut self, start: Lit) -> Register {
-        let stored = self.node();
+        let started = (!start.is_constant()).then(|| self.delayed(Lit::TRUE));
+        let (stored, inverted) = (self.next_node(), start == Lit::TRUE);
         self.latches.push((stored, stored));
-        let inverted = start == Lit::TRUE;
-        let value = match start {
-            Lit::FALSE | Lit::TRUE => stored.negated_if(inverted),
-            _ => self.mux(Self::STARTED, stored, start),
-        };
+        let value = started.map_or(stored.negated_if(inverted), |it| self.mux(it, stored, start));
         Register { value, latch: self.latches.len() - 1, inverted }
     }
 
@@ -185,42 +181,12 @@ impl Aig {
         still
     }
 
-    /// Logic alone, as the graph of a module whose latches are the last inputs. Each is given by
-    /// its next value, and its first.
-    pub(super) fn into_graph(
-        self,
-        latches: &[(Lit, Option<bool>)],
-        outputs: &[Lit],
-    ) -> aiger::OrderedAig<u32> {
-        let is_in_order =
-            self.inputs.last().is_none_or(|last| last.node() == self.inputs.len() + 1);
-        assert!(is_in_order && self.latches.len() == 1, "inputs come first, and then only gates");
-        // A graph has no `STARTED`.
-        let code = |lit: Lit| if lit.node() == 0 { lit.0 } else { lit.0 - Self::STARTED.0 };
-        let latch = |&(next, initialization)| aiger::OrderedLatch {
-            next_state: code(next),
-            initialization,
-        };
-        let gate =
-            |&(_, operands): &(Lit, [Lit; 2])| aiger::OrderedAndGate { inputs: operands.map(code) };
-        aiger::OrderedAig {
-            max_var_index: self.nodes as usize - 2,
-            input_count: self.inputs.len() - latches.len(),
-            latches: latches.iter().map(latch).collect(),
-            outputs: outputs.iter().copied().map(code).collect(),
-            and_gates: self.gates.iter().map(gate).collect(),
-            ..Default::default()
-        }
-    }
-
     /// By node: whether it is in the cone of influence of `outputs`, over any number of clocks.
     fn cone(&self, outputs: &[Lit]) -> Vec<bool> {
         let mut operands = vec![[Lit::FALSE; 2]; self.size()];
         self.gates.iter().for_each(|&(gate, of_gate)| operands[gate.node()] = of_gate);
         self.latches.iter().for_each(|&(latch, next)| operands[latch.node()] = [next; 2]);
         let (mut is_inside, mut pending) = (vec![false; self.size()], outputs.to_vec());
-        // ABC's sequential engines need a latch.
-        pending.push(Self::STARTED);
         while let Some(signal) = pending.pop() {
             if !std::mem::replace(&mut is_inside[signal.node()], true) {
                 pending.extend(operands[signal.node()]);
@@ -241,10 +207,13 @@ impl Aig {
             output: output.0,
         };
         let is_inside = self.cone(outputs);
+        // ABC's sequential engines need a latch, even if nothing reads it.
+        let spare = [(self.next_node(), Lit::TRUE)];
+        let latches = spare.iter().chain(self.latches.iter().filter(|it| is_inside[it.0.node()]));
         let graph = aiger::Aig {
-            max_var_index: self.nodes as usize - 1,
+            max_var_index: self.size(),
             inputs: self.inputs.iter().map(|input| input.0).collect(),
-            latches: self.latches.iter().filter(|it| is_inside[it.0.node()]).map(latch).collect(),
+            latches: latches.map(latch).collect(),
             outputs: outputs.iter().map(|output| output.0).collect(),
             and_gates: self.gates.iter().filter(|it| is_inside[it.0.node()]).map(gate).collect(),
             ..Default::default()

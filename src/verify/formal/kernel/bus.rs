@@ -59,15 +59,13 @@ pub struct BusHarness {
 impl BusHarness {
     /// The ports of the wrapper and of its core have been checked.
     pub fn new(design: &Design, wrapper: &Module, properties: &Module) -> Self {
-        let (spec, interface, mut aig) = (&design.spec, design.interface, Aig::new());
+        let (spec, interface, mut aig) = (&design.spec, design.interface, Aig::default());
         let of_core = |port: Port| format!("core.{}", port.name());
         let inputs = design.outer_ports().into_iter().filter(|port| port.is_input);
         let inputs = inputs.map(|port| (port.name.to_owned(), port.width));
         let chosen =
             inputs.chain(interface.outputs().map(|port| (of_core(port), interface.width(port))));
-        let mut buses = Buses::from_iter(
-            chosen.map(|(name, width)| (name, (0..width).map(|_| aig.input()).collect())),
-        );
+        let mut buses = Buses::from_iter(chosen.map(|(name, width)| (name, aig.bus(width))));
         let scrambled = aig.input();
         let (outputs, of_wrapper) = instantiate(wrapper, &mut aig, &buses, scrambled);
         buses.extend(outputs);
@@ -132,23 +130,14 @@ fn instantiate(
     buses: &Buses,
     scrambled: Lit,
 ) -> (Buses, Registers) {
-    let first = aig.latches().len();
-    let Instance { outputs, registers, .. } = module.instantiate(aig, buses, scrambled);
-    let bits = |places: &[usize]| places.iter().map(|&at| (registers[at], first + at)).collect();
+    let Instance { outputs, registers, latches, .. } = module.instantiate(aig, buses, scrambled);
+    let bits = |places: &[usize]| places.iter().map(|&at| (registers[at], latches[at])).collect();
     (outputs, module.registers.iter().map(|(name, places)| (name.clone(), bits(places))).collect())
 }
 
-/// An output of the bus that gates alone join to an input, or to the core.
+/// An output of the bus that depends combinationally on an input, or on the core.
 pub fn unregistered_output(bus: Bus, wrapper: &Module) -> Option<&'static str> {
-    let graph = wrapper.graph();
-    let mut follows_input = vec![false];
-    follows_input.extend(std::iter::repeat_n(true, graph.input_count));
-    follows_input.extend(std::iter::repeat_n(false, graph.latches.len()));
-    for gate in &graph.and_gates {
-        follows_input.push(gate.inputs.iter().any(|&code| follows_input[code as usize / 2]));
-    }
+    let reads = wrapper.registers_read();
     let mut outputs = bus.ports().iter().filter(|port| !port.is_input).map(|port| port.name);
-    outputs.find(|&name| {
-        wrapper.outputs[name].iter().any(|&at| follows_input[graph.outputs[at] as usize / 2])
-    })
+    outputs.find(|&name| wrapper.outputs[name].iter().any(|bit| reads[bit.node()].is_none()))
 }

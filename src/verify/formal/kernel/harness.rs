@@ -48,10 +48,10 @@ impl Harness {
                 design.interface.width(port)
             )));
         }
-        let (spec, interface, mut aig) = (design.spec.clone(), design.interface, Aig::new());
+        let (spec, interface, mut aig) = (design.spec.clone(), design.interface, Aig::default());
         let flags @ [row, sep, reset] = [(); 3].map(|()| aig.input());
-        let [data, guess, watched] = [Port::Data, Port::Sum, Port::MoveHeap]
-            .map(|like| Vec::from_iter((0..interface.width(like)).map(|_| aig.input())));
+        let [data, guess, watched] =
+            [Port::Data, Port::Sum, Port::MoveHeap].map(|like| aig.bus(interface.width(like)));
         let scrambled = aig.input();
         let own_inputs = aig.inputs().len();
 

@@ -21,11 +21,13 @@ pub use crate::tools::abc::Abc;
 pub use abc::{Answer, Engine, Method};
 pub use aig::{Aig, Lit};
 pub use harness::{Choices, Harness};
-pub use module::{Instance, Module};
+pub use module::Module;
 pub use yosys::{Source, Yosys};
 
 use crate::error::Result;
+use crate::tools::Workspace;
 use claim::{Goal, Property};
+use rayon::prelude::*;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
@@ -77,15 +79,21 @@ impl<'a> Kernel<'a> {
         self.harness.excuse(&self.excused);
     }
 
-    /// Keeps the conjectures that induction over `depth` clocks proves.
+    /// Keeps the conjectures that induction over `depth` clocks proves. Each batch is proved apart
+    /// from the others, and beside them.
     pub fn prove_lemmas(
         &mut self,
-        conjectures: &[Lit],
+        batches: &[Vec<Lit>],
         depth: usize,
         limit: Duration,
     ) -> Result<()> {
-        let proved = self.abc.inductive_subset(&self.harness.aig, conjectures, depth, limit)?;
-        self.lemmas.extend(proved);
+        let prove = |batch: &Vec<Lit>| {
+            let abc = Abc { workspace: &Workspace::temporary()?, ..self.abc };
+            abc.inductive_subset(&self.harness.aig, batch, depth, limit)
+        };
+        let proved: Vec<_> =
+            batches.par_iter().with_max_len(1).map(prove).collect::<Result<_>>()?;
+        self.lemmas.extend(proved.concat());
         Ok(())
     }
 
@@ -112,8 +120,8 @@ impl<'a> Kernel<'a> {
         Ok(answer)
     }
 
-    /// Whether one of `claimed` can be low in a run that has kept all that is proved. Every real run
-    /// has, so the answer is the same, but an induction step learns which states not to start from.
+    /// Whether one of `claimed` can be low, assuming all that is proved already. That holds in every
+    /// real run, so the answer is the same, but it keeps an induction step from unreachable states.
     fn solve(
         &mut self,
         claimed: &[Lit],

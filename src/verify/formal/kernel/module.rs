@@ -1,32 +1,42 @@
 //! A Verilog module reduced to gates, ready to be wired into a larger circuit.
 
+use super::aig::{Aig, Lit};
+use flussab_aiger::ParseError;
+use flussab_aiger::aig::SymbolTarget;
+use flussab_aiger::binary::{Config, Parser};
 use std::collections::{BTreeMap, HashMap};
 use std::io::Read;
-
-use flussab_aiger::ParseError;
-use flussab_aiger::aig::{OrderedAig, SymbolTarget};
-use flussab_aiger::binary::{Config, Parser};
-
-use super::aig::{Aig, Lit};
+use std::iter::zip;
 
 /// Buses by name, least significant bit first.
 pub type Buses = HashMap<String, Vec<Lit>>;
 
-/// Where each bus's bits stand in a list of inputs, outputs or latches, least significant first.
+/// By name, the numbers of a register's flip-flops, least significant first.
 pub type Positions = BTreeMap<String, Vec<usize>>;
 
+pub struct FlipFlop {
+    pub value: Lit,
+    pub next: Lit,
+    pub initial: Option<bool>,
+}
+
+#[derive(Default)]
 pub struct Module {
-    graph: OrderedAig<u32>,
-    pub inputs: Positions,
-    pub outputs: Positions,
+    /// Gates alone: the value of each flip-flop is one of their inputs.
+    pub logic: Aig,
+    pub flip_flops: Vec<FlipFlop>,
+    pub inputs: Buses,
+    pub outputs: Buses,
     pub registers: Positions,
 }
 
 /// A module's copy inside a circuit.
 pub struct Instance {
     pub outputs: Buses,
+    /// By flip-flop: its value, and the number of its latch.
     pub registers: Vec<Lit>,
-    /// Where each node of the module's graph went.
+    pub latches: Vec<usize>,
+    /// By node of the module's logic, its copy.
     pub nodes: Vec<Lit>,
 }
 
@@ -40,48 +50,52 @@ fn bus_bit(name: &str) -> (&str, i64) {
 }
 
 impl Module {
-    pub(super) fn new(
-        graph: OrderedAig<u32>,
-        inputs: Positions,
-        outputs: Positions,
-        registers: Positions,
-    ) -> Self {
-        Self { graph, inputs, outputs, registers }
-    }
-
     pub fn read(aiger: impl Read) -> Result<Self, ParseError> {
         let graph = Parser::<u32>::from_read(aiger, Config::default())?.parse()?;
+        // The file numbers its nodes in this order: zero, the inputs, the latches, the gates.
+        let (mut module, mut nodes) = (Self::default(), vec![Lit::FALSE]);
+        nodes.extend(module.logic.bus(graph.input_count + graph.latches.len()));
+        for gate in &graph.and_gates {
+            let [a, b] = gate.inputs.map(|code| Lit(code).among(&nodes));
+            nodes.push(module.logic.and(a, b));
+        }
+        for (latch, &value) in zip(&graph.latches, &nodes[1 + graph.input_count..]) {
+            let (next, initial) = (Lit(latch.next_state).among(&nodes), latch.initialization);
+            module.flip_flops.push(FlipFlop { value, next, initial });
+        }
         // A flip-flop's symbol lists every wire that it drives.
         let named = graph
             .symbols
             .iter()
             .flat_map(|symbol| symbol.name.split(' ').map(|name| (bus_bit(name), symbol.target)));
-        let mut bits: Vec<_> = named.collect();
-        bits.sort();
-        let [mut inputs, mut outputs, mut registers] = <[Positions; 3]>::default();
-        for ((bus, _), target) in bits {
-            let (buses, at) = match target {
-                SymbolTarget::Input(at) => (&mut inputs, at),
-                SymbolTarget::Output(at) => (&mut outputs, at),
-                SymbolTarget::Latch(at) => (&mut registers, at),
-                _ => continue,
-            };
-            buses.entry(bus.to_owned()).or_default().push(at);
+        for ((bus, _), target) in itertools::sorted(named) {
+            let (bus, output) = (bus.to_owned(), |at| Lit(graph.outputs[at]).among(&nodes));
+            match target {
+                SymbolTarget::Input(at) => {
+                    module.inputs.entry(bus).or_default().push(nodes[1 + at])
+                }
+                SymbolTarget::Output(at) => module.outputs.entry(bus).or_default().push(output(at)),
+                SymbolTarget::Latch(at) => module.registers.entry(bus).or_default().push(at),
+                _ => {}
+            }
         }
-        Ok(Module { graph, inputs, outputs, registers })
-    }
-
-    pub fn graph(&self) -> &OrderedAig<u32> {
-        &self.graph
+        Ok(module)
     }
 
     pub fn state_bits(&self) -> usize {
-        self.graph.latches.len()
+        self.flip_flops.len()
     }
 
-    /// By output, in the file's order: whether it is the constant 0.
-    pub fn outputs_tied_low(&self) -> Vec<bool> {
-        self.graph.outputs.iter().map(|&code| code == 0).collect()
+    /// By node: how often its formula reads a flip-flop, or `None` if it reads an input.
+    pub fn registers_read(&self) -> Vec<Option<usize>> {
+        let mut reads = vec![Some(0_usize); self.logic.size()];
+        self.logic.inputs().iter().for_each(|input| reads[input.node()] = None);
+        self.flip_flops.iter().for_each(|it| reads[it.value.node()] = Some(1));
+        for &(gate, [a, b]) in self.logic.gates() {
+            let both = reads[a.node()].zip(reads[b.node()]);
+            reads[gate.node()] = both.map(|(a, b)| a.saturating_add(b));
+        }
+        reads
     }
 
     /// Copies the module into `aig`, with each input port on the bus of its name.
@@ -89,43 +103,35 @@ impl Module {
     /// The solver chooses every other input, such as an `x`, and the first contents of every
     /// register that has no initial value. With `scrambled` high, it chooses them for all.
     pub fn instantiate(&self, aig: &mut Aig, buses: &Buses, scrambled: Lit) -> Instance {
-        let mut wired = vec![None; self.graph.input_count];
-        for (port, positions) in &self.inputs {
-            for (&at, &bit) in positions.iter().zip(buses.get(port).into_iter().flatten()) {
-                wired[at] = Some(bit);
-            }
+        let mut wired = HashMap::new();
+        for (port, bits) in &self.inputs {
+            wired.extend(zip(bits, buses.get(port).into_iter().flatten().copied()));
         }
-        let mut nodes = vec![Lit::FALSE];
-        nodes.extend(wired.into_iter().map(|bit| bit.unwrap_or_else(|| aig.input())));
-
         let mut registers = Vec::new();
-        for latch in &self.graph.latches {
-            let start = match latch.initialization {
+        for FlipFlop { value, initial, .. } in &self.flip_flops {
+            let start = match initial.map(Lit::constant) {
                 None => aig.input(),
-                Some(value) if scrambled == Lit::FALSE => Lit::constant(value),
-                Some(value) => {
+                Some(level) if scrambled == Lit::FALSE => level,
+                Some(level) => {
                     let anything = aig.input();
-                    aig.mux(scrambled, anything, Lit::constant(value))
+                    aig.mux(scrambled, anything, level)
                 }
             };
-            registers.push(aig.register(start));
+            let register = aig.register(start);
+            wired.insert(value, register.value);
+            registers.push(register);
         }
-        let values: Vec<Lit> = registers.iter().map(|register| register.value).collect();
-        nodes.extend(&values);
-
-        let lit = |nodes: &[Lit], code: u32| nodes[code as usize / 2].negated_if(code % 2 == 1);
-        for gate in &self.graph.and_gates {
-            let [a, b] = gate.inputs.map(|code| lit(&nodes, code));
-            nodes.push(aig.and(a, b));
+        let mut copies = vec![Lit::FALSE; self.logic.size()];
+        for input in self.logic.inputs() {
+            copies[input.node()] = wired.get(input).copied().unwrap_or_else(|| aig.input());
         }
-        for (register, latch) in registers.into_iter().zip(&self.graph.latches) {
-            aig.drive(register, lit(&nodes, latch.next_state));
+        for &(gate, [a, b]) in self.logic.gates() {
+            copies[gate.node()] = aig.and(a.among(&copies), b.among(&copies));
         }
-        let bus = |positions: &[usize]| {
-            positions.iter().map(|&at| lit(&nodes, self.graph.outputs[at])).collect()
-        };
-        let outputs =
-            self.outputs.iter().map(|(port, positions)| (port.clone(), bus(positions))).collect();
-        Instance { outputs, registers: values, nodes }
+        let (values, latches) = registers.iter().map(|it| (it.value, it.latch)).unzip();
+        zip(registers, &self.flip_flops).for_each(|(to, it)| aig.drive(to, it.next.among(&copies)));
+        let mut outputs = self.outputs.clone();
+        outputs.values_mut().flatten().for_each(|bit| *bit = bit.among(&copies));
+        Instance { outputs, registers: values, latches, nodes: copies }
     }
 }

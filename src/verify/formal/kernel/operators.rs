@@ -3,7 +3,7 @@
 use super::aig::{Aig, Lit};
 use std::iter::{repeat, zip};
 
-/// Widened with zeros, for ever.
+/// Zero-extended, without end.
 fn widened(word: &[Lit]) -> impl Iterator<Item = Lit> {
     word.iter().copied().chain(repeat(Lit::FALSE))
 }

@@ -5,10 +5,11 @@
 //! is left to it: an `x`, an undriven wire, a second driver, a loop, or any other cell.
 
 use super::aig::{Aig, Lit};
-use super::module::{Module, Positions};
+use super::module::{FlipFlop, Module, Positions};
 use super::operators;
 use crate::interface::Port;
 use crate::tools::yosys::{self, Bit, Cell, Direction, Netlist};
+use itertools::izip;
 use std::collections::HashMap;
 use std::iter::zip;
 
@@ -30,7 +31,7 @@ impl Driven {
     }
 
     /// Fails on a second driver.
-    fn drive(&mut self, bits: &[Bit], gates: impl IntoIterator<Item = Lit>) -> Option<()> {
+    fn drive(&mut self, bits: &[Bit], gates: Vec<Lit>) -> Option<()> {
         let mut drive =
             |(&bit, gate)| matches!(bit, Bit::Net(_)) && self.0.insert(bit, gate).is_none();
         zip(bits, gates).all(&mut drive).then_some(())
@@ -72,34 +73,31 @@ pub fn gates(netlist: &Netlist) -> Option<Module> {
         return None;
     }
 
-    let (inputs, input_bits) = side(top, Direction::Input);
-    let (outputs, output_bits) = side(top, Direction::Output);
+    let ports = |side| top.ports.iter().filter(move |(_, port)| port.direction == Some(side));
     let all = |port| Vec::from_iter(registers.iter().flat_map(|it| it.port(port)).copied());
     let (state, next) = (all("Q"), all("D"));
     let constants = [(Bit::Constant('0'), Lit::FALSE), (Bit::Constant('1'), Lit::TRUE)];
-    let (mut aig, mut driven) = (Aig::new(), Driven(constants.into()));
-    driven.drive(&[&input_bits[..], &state].concat(), std::iter::repeat_with(|| aig.input()))?;
+    let (mut module, mut driven) = (Module::default(), Driven(constants.into()));
+    for (name, port) in ports(Direction::Input) {
+        let bus = module.logic.bus(port.bits.len());
+        driven.drive(&port.bits, bus.clone())?;
+        module.inputs.insert(name.clone(), bus);
+    }
+    driven.drive(&state, module.logic.bus(state.len()))?;
     // The clock is not to be read as data, nor driven.
     clock.iter().for_each(|bit| _ = driven.0.remove(bit));
-    driven.build(&mut aig, logic)?;
+    driven.build(&mut module.logic, logic)?;
     if clock.iter().any(|bit| driven.0.contains_key(bit)) {
         return None;
     }
 
-    let (names, starts) = names_and_starts(top, &state);
-    let latches = Vec::from_iter(zip(driven.read(&next)?, starts));
-    let graph = aig.into_graph(&latches, &driven.read(&output_bits)?);
-    Some(Module::new(graph, inputs, outputs, names))
-}
-
-/// The ports of one direction, and all their bits in a row.
-fn side(top: &yosys::Module, direction: Direction) -> (Positions, Vec<Bit>) {
-    let (mut positions, mut bits) = (Positions::new(), Vec::new());
-    for (name, port) in top.ports.iter().filter(|(_, port)| port.direction == Some(direction)) {
-        positions.insert(name.clone(), (bits.len()..).take(port.bits.len()).collect());
-        bits.extend(&port.bits);
+    for (name, port) in ports(Direction::Output) {
+        module.outputs.insert(name.clone(), driven.read(&port.bits)?);
     }
-    (positions, bits)
+    let (registers, starts) = names_and_starts(top, &state);
+    let flip_flops = izip!(driven.read(&state)?, driven.read(&next)?, starts)
+        .map(|(value, next, initial)| FlipFlop { value, next, initial });
+    Some(Module { flip_flops: flip_flops.collect(), registers, ..module })
 }
 
 /// The wires that carry bits of `state`, and the initial value of each bit that has one.

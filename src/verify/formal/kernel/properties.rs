@@ -12,7 +12,8 @@ const EXPOSED: &str = "in_step replaying rows nim_sum has_last last_sum target h
     winner_heap winner has_stones first_heap first big_heaps watched_size \
     waiting waited muted goes_on sum_given move_given ends_pass";
 
-/// Beyond this the first pass is not kept, and a second one need only have the same sum.
+/// With more heaps, the properties keep no copy of the first pass. They then allow any second pass
+/// that has the same sum.
 const MOST_RECALLED_HEAPS: usize = 1024;
 
 pub fn source(spec: &Spec, latency: Latency) -> Source {

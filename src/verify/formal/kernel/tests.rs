@@ -38,7 +38,7 @@ fn elaborated(yosys: &Yosys, body: &str) -> String {
 
 /// Whether ABC finds the same outputs on every stream of six clocks from power-up.
 fn agree(ours: &Module, theirs: &Module) -> bool {
-    let mut aig = Aig::new();
+    let mut aig = Aig::default();
     let bus = |(name, bits): (&String, &Vec<_>)| {
         (name.clone(), bits.iter().map(|_| aig.input()).collect())
     };

@@ -5,15 +5,6 @@ use crate::nim::{Kind, Token};
 use crate::verify::formal::kernel::{Choices, Lit};
 use std::iter::zip;
 
-/// What is chosen before the first token.
-pub struct Start {
-    pub guess: u64,
-    pub watched: u64,
-    pub scrambled: bool,
-    /// Seeds the contents of registers that are scrambled or have no initial value.
-    pub junk: u64,
-}
-
 impl Choices {
     /// Puts one token on each lane's port.
     pub fn present(&self, tokens: &[Token], simulation: &mut Simulation) {
@@ -41,15 +32,6 @@ impl Choices {
         let data = self.data.iter().rfold(0, |data, bit| data << 1 | u64::from(high.contains(bit)));
         high.retain(|input| !self.flags.contains(input) && !self.data.contains(input));
         (Token::new(kind, data), high)
-    }
-
-    /// The inputs that are high on the first clock of a stream, apart from its token.
-    pub fn start_inputs(&self, start: &Start) -> Vec<Lit> {
-        let mut junk = fastrand::Rng::with_seed(start.junk);
-        let mut high = self.aimed(&[], start.guess, start.watched);
-        high.extend(start.scrambled.then_some(self.scrambled));
-        high.extend(self.unknowns.iter().filter(|_| junk.bool()));
-        high
     }
 
     /// The inputs that are high in `start`, with other free constants for the properties.

@@ -8,7 +8,7 @@ mod simulation;
 mod smaller;
 mod start;
 
-pub use choices::Start;
 pub use refutation::counterexample;
 pub use run::Run;
 pub use simulation::Simulation;
+pub use smaller::with_heap_numbers;

@@ -6,7 +6,6 @@ use crate::nim::Token;
 use crate::verify::explain::Trace;
 use crate::verify::formal::kernel::{Harness, Lit};
 use std::iter::successors;
-use std::ops::ControlFlow;
 
 #[derive(Clone)]
 pub struct Run {
@@ -25,11 +24,11 @@ impl Run {
         Self { tokens, start: later.remove(0), later }
     }
 
-    /// Shows every clock to `watch`, until it breaks. Returns the number of that clock.
+    /// Shows each clock to `is_last`, until that says yes. Returns the number of that clock.
     pub fn replay(
         &self,
         harness: &Harness,
-        mut watch: impl FnMut(&Simulation) -> ControlFlow<()>,
+        mut is_last: impl FnMut(&Simulation) -> bool,
     ) -> Option<usize> {
         let mut simulation = Simulation::new(&harness.aig);
         let mut choices = [&self.start].into_iter().chain(&self.later);
@@ -40,7 +39,7 @@ impl Run {
             }
             harness.choices.present(&[token], &mut simulation);
             simulation.step();
-            watch(&simulation).is_break()
+            is_last(&simulation)
         })
     }
 
@@ -49,7 +48,7 @@ impl Run {
         let (buses, mut samples) = (Port::ALL.map(|port| &harness.buses[port.name()]), Vec::new());
         self.replay(harness, |simulation| {
             samples.push(buses.map(|bus| Some(simulation.number(bus))));
-            ControlFlow::Continue(())
+            false
         });
         let is_scrambled = self.start.contains(&harness.choices.scrambled);
         Trace { tokens: self.tokens.clone(), samples, is_scrambled }
@@ -57,10 +56,7 @@ impl Run {
 
     /// This run as far as the first clock on which `signal` is high, if there is one.
     pub fn until(mut self, harness: &Harness, signal: Lit) -> Option<Self> {
-        let clock = self.replay(harness, |simulation| match simulation.number(&[signal]) {
-            0 => ControlFlow::Continue(()),
-            _ => ControlFlow::Break(()),
-        })?;
+        let clock = self.replay(harness, |simulation| simulation.number(&[signal]) == 1)?;
         self.tokens.truncate(clock + 1);
         self.later.truncate(clock);
         Some(self)
@@ -79,7 +75,8 @@ impl Run {
         plain.until(harness, signal).unwrap_or(self)
     }
 
-    /// With zeros for the first contents that `signal` can do without, as far as `tries` go.
+    /// Clears the first contents of registers, in ever smaller groups, wherever the run still raises
+    /// `signal`. It stops after `tries` replays.
     pub fn with_plainer_start(self, harness: &Harness, signal: Lit, tries: usize) -> Self {
         let mut chosen = self.start.clone();
         chosen.retain(|input| harness.choices.unknowns.binary_search(input).is_ok());

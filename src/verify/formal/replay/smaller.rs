@@ -3,7 +3,7 @@
 use crate::check::Mismatch;
 use crate::nim::{Kind, Token};
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 enum Rows {
     All,
     /// This heap, in every pass.
@@ -11,22 +11,27 @@ enum Rows {
     OnClock(usize),
 }
 
-fn changed(tokens: &[Token], rows: Rows, change: impl Fn(u64) -> u64) -> Vec<Token> {
-    let mut next_heap = 0;
-    let edit = |(clock, &token): (usize, &Token)| {
-        let is_meant = match rows {
-            Rows::All => true,
-            Rows::OfHeap(heap) => heap == next_heap,
-            Rows::OnClock(meant) => meant == clock,
-        };
-        next_heap = match token.kind {
-            Kind::Row => next_heap + 1,
-            Kind::Idle => next_heap,
+/// Each token, with the number of rows that came before it in its pass.
+pub fn with_heap_numbers(
+    tokens: impl Iterator<Item = Token>,
+) -> impl Iterator<Item = (Token, usize)> {
+    tokens.scan(0, |rows, token| {
+        let heap = *rows;
+        *rows = match token.kind {
+            Kind::Row => heap + 1,
+            Kind::Idle => heap,
             _ => 0,
         };
+        Some((token, heap))
+    })
+}
+
+fn changed(tokens: &[Token], rows: Rows, change: impl Fn(u64) -> u64) -> Vec<Token> {
+    let edit = |(clock, (token, heap)): (usize, (Token, usize))| {
+        let is_meant = [Rows::All, Rows::OfHeap(heap), Rows::OnClock(clock)].contains(&rows);
         if is_meant { Token::new(token.kind, change(token.data)) } else { token }
     };
-    tokens.iter().enumerate().map(edit).collect()
+    with_heap_numbers(tokens.iter().copied()).enumerate().map(edit).collect()
 }
 
 /// Takes stones away for as long as `replay` still finds a difference, in at most `tries` replays.

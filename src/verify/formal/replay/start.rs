@@ -5,7 +5,6 @@ use crate::verify::formal::kernel::{Harness, Module};
 use crate::verify::report::abridged;
 use itertools::Itertools;
 use serde_json::Value;
-use std::ops::ControlFlow;
 
 /// Bits, the least significant first, as a sized Verilog number.
 fn verilog_number(bits: &[u64]) -> String {
@@ -17,7 +16,7 @@ fn first_bits(run: &Run, harness: &Harness) -> Vec<u64> {
     let mut bits = Vec::new();
     run.replay(harness, |simulation| {
         bits.extend(harness.core.registers.iter().map(|&bit| simulation.number(&[bit])));
-        ControlFlow::Break(())
+        true
     });
     bits
 }

@@ -1,26 +1,28 @@
 //! Random streams through the harness. They prove nothing: they reach the covers, find shallow
 //! faults cheaply, and show which lemmas are worth trying.
 
-use crate::check::Stream;
+use super::hints;
+use super::streams::Streams;
 use crate::interface::Port;
-use crate::model::Oracle;
-use crate::nim::{Decision, Token};
-use crate::verify::explain::with_pauses;
+use crate::nim::Token;
 use crate::verify::formal::kernel::claim::Goal;
 use crate::verify::formal::kernel::{Harness, Lit};
-use crate::verify::formal::replay::{Run, Simulation, Start};
+use crate::verify::formal::replay::{Run, Simulation};
 use std::collections::{BTreeMap, HashMap};
+use std::iter::zip;
 use std::time::Instant;
 
 const LANES: usize = 64;
-/// Gate evaluations that one exploration aims for: about half a second.
+/// Gates times clocks that one exploration aims for: about half a second.
 const WORK: usize = 500_000_000;
 const MOST_BATCHES: usize = 16;
 /// Words of samples that it aims for, and the most clocks that are worth sampling.
 const SAMPLE_WORDS: usize = 1 << 23;
 const MOST_SAMPLES: usize = 1024;
+/// With more probes, only some heaps of a sparse board are sampled, to bound the memory.
+const MANY_PROBES: usize = 8192;
 
-/// Each probed signal on the same clocks, with one run in each bit of a word.
+/// The values of each probed signal on the sampled clocks. Each bit of a word is another stream.
 pub type Samples = HashMap<Lit, Vec<u64>>;
 
 pub struct Exploration {
@@ -31,127 +33,97 @@ pub struct Exploration {
     pub latency: usize,
 }
 
-/// Where a goal was raised: enough to draw the same stream again.
-#[derive(Clone, Copy)]
-struct Hit {
-    clock: usize,
-    seed: u64,
+/// Whether one batch of dense streams would take too long.
+fn is_huge(harness: &Harness) -> bool {
+    Streams::clocks(harness) * harness.aig.size() > WORK
 }
 
-/// Stream number `seed`, with the constants under which its first or second move is checked.
-fn draw(harness: &Harness, seed: u64) -> (Start, impl Iterator<Item = Token> + use<>) {
-    let spec = &harness.spec;
-    let mut start = Start { guess: 0, watched: 0, scrambled: seed % 8 == 7, junk: seed };
-    let mut oracle = Oracle::on_protocol(spec, 0);
-    let outputs =
-        Stream::new(spec, 0, seed).take(clocks(harness)).filter_map(|token| oracle.step(token));
-    let mut decisions_left = if seed % 4 == 2 { 2 } else { 1 };
-    for output in outputs {
-        start.guess = output.sum.unwrap_or(start.guess);
-        if let Some(Decision::Play(chosen)) = output.decision {
-            start.watched = chosen.heap as u64;
-        }
-        decisions_left -= usize::from(output.decision.is_some());
-        if decisions_left == 0 {
-            break;
-        }
-    }
-    let reset = (start.scrambled && !spec.needs_reset()).then_some(Token::RESET);
-    (
-        start,
-        with_pauses(reset.into_iter().chain(Stream::new(spec, 0, seed)), harness.latency.pause()),
-    )
-}
-
-/// Enough for two decisions, and for several on a small board.
-fn clocks(Harness { spec, latency, .. }: &Harness) -> usize {
-    2 * (Stream::tokens_per_decision(spec) + spec.passes() * latency.pause())
-        + latency.longest()
-        + 48
+/// Sparse streams would leave most of a stored board untried.
+fn is_sparse(harness @ Harness { aig, spec, .. }: &Harness) -> bool {
+    is_huge(harness) && aig.latches().len() < spec.heaps() * spec.bits()
 }
 
 /// A first look for faults, which needs no hints and takes a moment.
 pub fn first_look(harness: &Harness, deadline: Instant) -> BTreeMap<Goal, Run> {
-    match clocks(harness) * harness.aig.size() {
-        ..WORK => play(harness, &[], 1, deadline).runs,
-        _ => BTreeMap::new(),
-    }
+    play(harness, &[], false, usize::from(!is_huge(harness)), deadline).runs
 }
 
-/// Stops early at `deadline`, and on a huge board once every cover is reached.
+/// The dense streams that a huge board is spared until a proof has failed.
+pub fn last_look(harness: &Harness, deadline: Instant) -> BTreeMap<Goal, Run> {
+    play(harness, &[], false, usize::from(is_sparse(harness)), deadline).runs
+}
+
 pub fn explore(harness: &Harness, probes: &[Lit], deadline: Instant) -> Exploration {
-    play(harness, probes, MOST_BATCHES, deadline)
+    play(harness, probes, is_sparse(harness), MOST_BATCHES, deadline)
 }
 
-fn play(harness: &Harness, probes: &[Lit], most_batches: usize, deadline: Instant) -> Exploration {
-    let clocks = clocks(harness);
-    let batches = (WORK / (clocks * harness.aig.size())).clamp(1, most_batches);
+/// Stops early at `deadline`. Dense streams on a huge board also stop once every cover is reached.
+fn play(
+    harness: &Harness,
+    probes: &[Lit],
+    is_sparse: bool,
+    most_batches: usize,
+    deadline: Instant,
+) -> Exploration {
+    let (clocks, affordable) = (Streams::clocks(harness), WORK / harness.aig.size());
+    let streams = Streams::new(harness, is_sparse);
+    let batches = (affordable / clocks).max(1).min(most_batches);
     let stride =
         (batches * clocks).div_ceil((SAMPLE_WORDS / probes.len().max(1)).clamp(1, MOST_SAMPLES));
+    let [separator, waiting, in_step] =
+        [Port::Sep.name(), "waiting", "in_step"].map(|name| harness.bit(name));
 
     let mut latency = harness.latency.fixed().unwrap_or(0);
-    let mut columns = vec![Vec::new(); probes.len()];
-    let mut hits: Vec<Option<Hit>> = vec![None; harness.goals().len()];
-    for batch in 0..batches {
-        let seed = |lane| (batch * LANES + lane) as u64;
-        let (starts, mut streams): (Vec<_>, Vec<_>) =
-            (0..LANES).map(|lane| draw(harness, seed(lane))).unzip();
-        let (mut simulation, mut last_separator) = (Simulation::new(&harness.aig), 0);
-        for (lane, start) in starts.iter().enumerate() {
-            for input in harness.choices.start_inputs(start) {
-                simulation.set(input, simulation.get(input) | 1 << lane);
-            }
+    let (mut columns, mut rng) = (vec![Vec::new(); probes.len()], fastrand::Rng::with_seed(0));
+    // By goal, the earliest clock that raised it, and the number of that stream.
+    let mut hits = BTreeMap::new();
+    for first in (0..batches).map(|batch| batch * LANES) {
+        let (mut simulation, mut lanes) = (Simulation::new(&harness.aig), Vec::new());
+        for lane in 0..LANES {
+            let (start, stream) = streams.draw(first + lane);
+            start.iter().for_each(|&it| simulation.set(it, simulation.get(it) | 1 << lane));
+            lanes.push(stream);
         }
+        let (mut tokens, mut sampled_until) = ([Token::IDLE; LANES], 0);
         for clock in (0..clocks).take_while(|_| Instant::now() < deadline) {
-            let tokens: Vec<Token> = streams.iter_mut().filter_map(Iterator::next).collect();
-            harness.choices.present(&tokens, &mut simulation);
+            let before = tokens;
+            zip(&mut tokens, &mut lanes).for_each(|(it, lane)| *it = lane.next().unwrap_or(*it));
+            let has_changed = tokens != before;
+            if has_changed {
+                harness.choices.present(&tokens, &mut simulation);
+            }
             simulation.step();
 
-            let waiting =
-                simulation.get(harness.bit("waiting")) & simulation.get(harness.bit("in_step"));
-            let waited = |lane| simulation.number_in(lane, &harness.buses["waited"]) as usize;
-            latency = (0..u64::BITS)
-                .filter(|lane| waiting >> lane & 1 == 1)
-                .map(waited)
-                .fold(latency, usize::max);
-
+            let waiting = simulation.get(waiting) & simulation.get(in_step);
+            for lane in (0..u64::BITS - waiting.leading_zeros()).filter(|k| waiting >> k & 1 == 1) {
+                latency = latency.max(simulation.number_in(lane, &harness.buses["waited"]) as _);
+            }
             // A stride could miss every full board, and the clocks in which its answer is worked out.
-            if simulation.get(harness.bit(Port::Sep.name())) != 0 {
-                last_separator = clock;
+            if simulation.get(separator) != 0 {
+                sampled_until = clock + latency;
             }
-            if clock % stride == 0 || clock <= last_separator + latency {
-                for (column, &probe) in columns.iter_mut().zip(probes) {
-                    column.push(simulation.get(probe));
-                }
+            // It would also miss the few heaps of a sparse board.
+            if is_sparse && has_changed && rng.usize(..=probes.len() / MANY_PROBES) == 0 {
+                sampled_until = sampled_until.max(clock + hints::lag(harness));
             }
-            for (hit, &signal) in hits.iter_mut().zip(harness.goals().values()) {
-                let lanes = simulation.get(signal);
-                if lanes != 0 && hit.is_none_or(|earlier| clock < earlier.clock) {
-                    let seed = seed(lanes.trailing_zeros() as usize);
-                    *hit = Some(Hit { clock, seed });
-                }
+            if clock % stride == 0 || clock <= sampled_until {
+                zip(&mut columns, probes).for_each(|(column, &it)| column.push(simulation.get(it)));
             }
-            let mut goals = harness.goals().keys().zip(&hits);
-            if clock * harness.aig.size() > WORK
-                && goals.all(|(goal, hit)| goal.property().is_some() || hit.is_some())
-            {
+            for (&goal, &signal) in harness.goals().iter().filter(|it| simulation.get(*it.1) != 0) {
+                let hit = (clock, first + simulation.get(signal).trailing_zeros() as usize);
+                hits.entry(goal).and_modify(|best| *best = hit.min(*best)).or_insert(hit);
+            }
+            let mut covers = harness.goals().keys().filter(|goal| goal.property().is_none());
+            if !is_sparse && clock > affordable && covers.all(|cover| hits.contains_key(cover)) {
                 break;
             }
         }
     }
 
-    let redraw = |Hit { clock, seed }| {
-        let (start, stream) = draw(harness, seed);
-        Run {
-            start: harness.choices.start_inputs(&start),
-            tokens: stream.take(clock + 1).collect(),
-            later: Vec::new(),
-        }
+    let redraw = |(goal, (clock, number)): (Goal, (usize, usize))| {
+        let (start, stream) = streams.draw(number);
+        (goal, Run { start, tokens: stream.take(clock + 1).collect(), later: Vec::new() })
     };
-    let goals = harness.goals().keys().zip(hits);
-    Exploration {
-        latency,
-        runs: goals.filter_map(|(&goal, hit)| Some((goal, redraw(hit?)))).collect(),
-        samples: probes.iter().copied().zip(columns).collect(),
-    }
+    let samples = zip(probes.iter().copied(), columns).collect();
+    Exploration { runs: hits.into_iter().map(redraw).collect(), samples, latency }
 }

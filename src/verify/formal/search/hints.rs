@@ -3,6 +3,7 @@
 use crate::design::{Contract, Design, Latency};
 use crate::spec::Spec;
 use crate::verify::formal::kernel::{Harness, Lit, Module, Source};
+use itertools::{Itertools, chain};
 
 /// A core with latency may register its inputs, and so run this many clocks behind them.
 const LONGEST_LAG: usize = 2;
@@ -22,6 +23,8 @@ pub enum Hint {
 /// Values that registers may equal while a condition is high.
 pub struct Group {
     pub when: Lit,
+    /// Whether the condition asks for more than a stream that keeps the protocol.
+    pub is_special: bool,
     pub holds: Vec<Lit>,
 }
 
@@ -98,17 +101,14 @@ impl Hint {
             let mut suggestions = Suggestions { lemmas: lemmas.collect(), groups: Vec::new() };
             let (when, holds) = (&outputs["when"], &outputs["holds"]);
             for (&when, holds) in when.iter().zip(holds.chunks(holds.len() / when.len())) {
-                let mut group = Group { when: aig.and(in_step, when), holds: holds.to_vec() };
-                group.holds.sort();
-                group.holds.dedup();
-                for _ in 0..lag {
-                    let later = Group {
-                        when: aig.delayed(group.when),
-                        holds: group.holds.iter().map(|&value| aig.delayed(value)).collect(),
-                    };
-                    suggestions.groups.push(std::mem::replace(&mut group, later));
+                let mut holds = Vec::from_iter(holds.iter().copied().sorted().dedup());
+                let (is_special, mut when) = (when != Lit::TRUE, aig.and(in_step, when));
+                for clocks in 0..=lag {
+                    if clocks > 0 {
+                        chain([&mut when], &mut holds).for_each(|it| *it = aig.delayed(*it));
+                    }
+                    suggestions.groups.push(Group { when, is_special, holds: holds.clone() });
                 }
-                suggestions.groups.push(group);
             }
             copies.push(suggestions);
         }

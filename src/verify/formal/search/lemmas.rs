@@ -1,25 +1,21 @@
-//! Conjectures about a core's registers, drawn from simulation. None counts until it is proved.
+//! Conjectures about a core's registers, drawn from simulation. One that is proved is a lemma.
 
 use super::explore::Samples;
 use super::hints::{Group, Hint, Suggestions};
-use super::shallow;
 use crate::verify::formal::kernel::{Aig, Harness, Lit, Module};
+use itertools::Itertools;
 use std::collections::{BTreeSet, HashMap};
 use std::iter::zip;
 
-/// The sampled clocks on which a group's condition is high, each with its lanes.
-struct Evidence(Vec<(usize, u64)>);
-
-impl Evidence {
-    /// Whether two signals are always opposite here, or always equal; `None` if neither.
-    fn opposite(&self, difference: impl Fn(usize) -> u64) -> Option<bool> {
-        let &(clock, lanes) = self.0.first()?;
-        let opposite = difference(clock) & lanes != 0;
-        let expected = |lanes| if opposite { lanes } else { 0 };
-        let steady = |&(clock, lanes): &(usize, u64)| difference(clock) & lanes == expected(lanes);
-        self.0.iter().all(steady).then_some(opposite)
-    }
-}
+/// A gate that reads no input, and at most this many registers, is state in another form.
+const MOST_REGISTERS_READ: usize = 16;
+/// How much goes into one part of the conjectures.
+const HEAPS_AT_ONCE: usize = 32;
+const WITNESS_CONJECTURES_AT_ONCE: usize = 2000;
+/// More general conjectures than this would take the solver minutes, so they are thinned out.
+const MOST_GENERAL: usize = 10_000;
+/// A signal seldom changes if it has one of its values in fewer than one of this many samples.
+const RARE: usize = 32;
 
 /// The signals that conjectures may speak of.
 pub struct Vocabulary {
@@ -30,7 +26,10 @@ pub struct Vocabulary {
 
 impl Vocabulary {
     pub fn new(core: &Module, harness: &Harness, hints: Vec<(Hint, Vec<Suggestions>)>) -> Self {
-        let shallow_gates = shallow::gates(core, &harness.core);
+        let reads = core.registers_read();
+        let gates = core.logic.gates().iter().map(|(gate, _)| gate.node());
+        let shallow = gates.filter(|&gate| reads[gate].is_some_and(|it| it <= MOST_REGISTERS_READ));
+        let shallow_gates = shallow.map(|gate| harness.core.nodes[gate]).collect();
         Self { registers: harness.core.registers.clone(), shallow_gates, hints }
     }
 
@@ -46,186 +45,182 @@ impl Vocabulary {
 
 #[derive(Default)]
 pub struct Conjectures {
-    general: Vec<Lit>,
-    /// Each about a few stored heaps, or a few witnesses.
-    parts: Vec<Vec<Lit>>,
+    pub general: Vec<Lit>,
+    /// Each about a few stored heaps, or a few witnesses. A part rests on the general conjectures,
+    /// but seldom on another part.
+    pub parts: Vec<Vec<Lit>>,
 }
 
-/// How much goes into one part.
-const HEAPS_AT_ONCE: usize = 32;
-const WITNESS_CONJECTURES_AT_ONCE: usize = 2000;
-
-impl Conjectures {
-    /// Sets to be proved one by one. A part rests on the general conjectures but seldom on another
-    /// part, and the solver's time grows with the cube of what it sees at once.
-    pub fn batches(&self, all_at_once: bool) -> Vec<BTreeSet<Lit>> {
-        let batch = |parts: &[Vec<Lit>]| {
-            let all = self.general.iter().chain(parts.iter().flatten());
-            all.copied().filter(|&conjecture| conjecture != Lit::TRUE).collect()
-        };
-        match all_at_once || self.parts.is_empty() {
-            true => vec![batch(&self.parts)],
-            false => self.parts.chunks(1).map(batch).collect(),
-        }
-    }
+/// "Whenever `when` is high, `signal` equals `value`."
+#[derive(Clone, Copy)]
+struct Equality {
+    when: Lit,
+    is_special: bool,
+    signal: Lit,
+    value: Lit,
 }
 
-/// More general conjectures than this would take the solver minutes.
-const MOST_GENERAL: usize = 10_000;
-
-/// A signal seldom changes if it has one of its values in fewer than one of this many samples.
-const RARE: usize = 32;
-
-/// A signal, with its samples.
-type Sampled<'a> = (Lit, &'a [u64]);
+/// By signal and value, the conditions under which they are equal.
+type Conditions = HashMap<[Lit; 2], Vec<Lit>>;
 
 pub struct Miner<'a> {
     vocabulary: &'a Vocabulary,
     samples: &'a Samples,
     /// Nothing is claimed of clocks on which this is low.
-    pub premise: Lit,
-    /// What the first attempt proved, once there has been one. All else is then in doubt, whether
-    /// it failed or was left out.
-    pub proved: Option<BTreeSet<Lit>>,
-    /// There were too many conjectures, so it leaves out those that are implied or unlikely.
-    is_sparing: bool,
+    premise: Lit,
+    /// The equalities of the last attempt, each with the gate that states it.
+    offered: Vec<(Equality, Lit)>,
+    /// In a second attempt, those that the first proved. All others are then in doubt.
+    proved: Option<Conditions>,
 }
-
-/// Signals that say "whenever this condition is high, this signal equals that value".
-#[derive(Default)]
-struct Equalities {
-    with_constants: Vec<Lit>,
-    with_values: Vec<Lit>,
-    /// The groups that some signal equals a value of.
-    fruitful_groups: usize,
-}
-
-/// For a signal and a value, the conditions under which they are conjectured to be equal.
-type Claimed = HashMap<[Lit; 2], Vec<Lit>>;
 
 impl<'a> Miner<'a> {
     pub fn new(vocabulary: &'a Vocabulary, samples: &'a Samples) -> Self {
-        Self { vocabulary, samples, premise: Lit::TRUE, proved: None, is_sparing: false }
+        Self { vocabulary, samples, premise: Lit::TRUE, offered: Vec::new(), proved: None }
     }
 
-    /// Signals that may add up to an inductive invariant.
-    pub fn conjectures(&mut self, aig: &mut Aig) -> Conjectures {
-        let conjectures = self.mine(aig);
-        if self.is_sparing || conjectures.general.len() <= MOST_GENERAL {
-            return conjectures;
+    /// Signals that may add up to an inductive invariant, on the clocks on which `premise` is high.
+    /// A second attempt is given the `lemmas` that the first one proved.
+    pub fn conjectures(
+        &mut self,
+        aig: &mut Aig,
+        premise: Lit,
+        lemmas: Option<&BTreeSet<Lit>>,
+    ) -> Conjectures {
+        self.premise = premise;
+        self.proved = lemmas.map(|lemmas| {
+            let proved = self.offered.iter().filter(|(_, gate)| lemmas.contains(gate));
+            proved.map(|(it, _)| ([it.signal, it.value], it.when)).into_group_map()
+        });
+        let mine =
+            |(hint, copies): &'a (Hint, Vec<_>)| Some((*hint, copies, self.mine(*hint, copies)?));
+        let mut found = Vec::from_iter(self.vocabulary.hints.iter().filter_map(mine));
+        let general =
+            found.iter().filter(|(hint, ..)| !matches!(hint, Hint::Board | Hint::Witness));
+        if general.flat_map(|(.., by_copy)| by_copy).map(Vec::len).sum::<usize>() > MOST_GENERAL {
+            self.thin_out(found.iter_mut().flat_map(|(.., by_copy)| by_copy));
         }
-        self.is_sparing = true;
-        self.mine(aig)
-    }
 
-    fn mine(&self, aig: &mut Aig) -> Conjectures {
-        let Vocabulary { registers, shallow_gates, hints } = self.vocabulary;
-        let (registers, shallow_gates) = (self.sampled(registers), self.sampled(shallow_gates));
-        let (mut conjectures, mut claimed) = (Conjectures::default(), Claimed::new());
-        for (hint, copies) in hints {
-            let (mut by_copy, mut fruitful_groups, before) = (Vec::new(), 0, claimed.clone());
-            for Suggestions { groups, lemmas } in copies {
-                let mut found = self.equalities(aig, &registers, groups, &mut claimed);
-                if *hint == Hint::Stream {
-                    let of_gates = self.equalities(aig, &shallow_gates, groups, &mut claimed);
-                    found.with_values.extend(of_gates.with_values);
-                }
-                fruitful_groups += found.fruitful_groups;
-                by_copy.push([lemmas.clone(), found.with_constants, found.with_values].concat());
-            }
+        self.offered.clear();
+        let mut state = |equality: Equality| {
+            let differs = aig.xor(equality.signal, equality.value);
+            let gate = !aig.all(&[premise, equality.when, differs]);
+            self.offered.push((equality, gate));
+            gate
+        };
+        let mut conjectures = Conjectures::default();
+        for (hint, copies, by_copy) in found {
+            let by_copy = Vec::from_iter(zip(copies, by_copy).map(|(copy, equalities)| {
+                [copy.lemmas.clone(), equalities.into_iter().map(&mut state).collect()].concat()
+            }));
             let size: usize = by_copy.iter().map(Vec::len).sum();
-            match hint {
-                // The core does not keep its state this way.
-                _ if !matches!(hint, Hint::Stream | Hint::Timer)
-                    && 2 * fruitful_groups < copies.len() =>
-                {
-                    claimed = before
+            let copies_at_once = match hint {
+                Hint::Board => HEAPS_AT_ONCE,
+                Hint::Witness => (copies.len() * WITNESS_CONJECTURES_AT_ONCE).div_ceil(size),
+                _ => {
+                    conjectures.general.extend(by_copy.concat());
+                    continue;
                 }
-                Hint::Board => {
-                    conjectures.parts.extend(by_copy.chunks(HEAPS_AT_ONCE).map(<[_]>::concat))
-                }
-                Hint::Witness if size > WITNESS_CONJECTURES_AT_ONCE => {
-                    let copies = (copies.len() * WITNESS_CONJECTURES_AT_ONCE).div_ceil(size);
-                    conjectures.parts.extend(by_copy.chunks(copies).map(<[_]>::concat));
-                }
-                _ => conjectures.general.extend(by_copy.concat()),
-            }
+            };
+            conjectures.parts.extend(by_copy.chunks(copies_at_once).map(<[_]>::concat));
         }
         conjectures
     }
 
-    fn sampled(&self, signals: &[Lit]) -> Vec<Sampled<'a>> {
+    /// The equalities for each copy of `hint`. `None` if the core does not keep its state that way.
+    fn mine(&self, hint: Hint, copies: &[Suggestions]) -> Option<Vec<Vec<Equality>>> {
+        let Vocabulary { registers, shallow_gates, .. } = self.vocabulary;
+        let [registers, gates] = [registers, shallow_gates].map(|signals| self.sampled(signals));
+        let is_varying = |equality: &Equality| !equality.value.is_constant();
+        let (mut by_copy, mut fruitful_groups) = (vec![Vec::new(); copies.len()], 0);
+        for (copy, all) in zip(copies, &mut by_copy) {
+            for group in &copy.groups {
+                let found = self.observe(&registers, group);
+                fruitful_groups += usize::from(found.iter().any(is_varying));
+                all.extend(found);
+                if hint == Hint::Stream {
+                    all.extend(self.observe(&gates, group).into_iter().filter(is_varying));
+                }
+            }
+        }
+        let fits =
+            matches!(hint, Hint::Stream | Hint::Timer) || 2 * fruitful_groups >= copies.len();
+        fits.then_some(by_copy)
+    }
+
+    fn sampled(&self, signals: &[Lit]) -> Vec<(Lit, &[u64])> {
         signals.iter().map(|signal| (*signal, &self.samples[signal][..])).collect()
     }
 
-    /// A signal that seldom changes is constant under many conditions by mere chance, and each false
-    /// conjecture costs the solver far more than a true one. So those wait for a second attempt.
-    fn is_chance(&self, contents: &[u64]) -> bool {
-        let all = contents.len() * u64::BITS as usize;
-        let ones: usize = contents.iter().map(|lanes| lanes.count_ones() as usize).sum();
-        self.is_sparing && self.proved.is_none() && (1..all / RARE).contains(&ones.min(all - ones))
-    }
-
-    /// Whether `wider` was high on every sampled clock on which `narrower` was.
-    fn is_implied(&self, wider: Lit, narrower: Lit) -> bool {
-        zip(&self.samples[&wider], &self.samples[&narrower])
-            .all(|(wide, narrow)| narrow & !wide == 0)
-    }
-
-    /// The solver's time grows with the square of the conjectures. So a sparing miner leaves out any that
-    /// is `claimed` under a wider condition already, unless that one is in doubt.
-    fn equalities(
-        &self,
-        aig: &mut Aig,
-        signals: &[Sampled],
-        groups: &[Group],
-        claimed: &mut Claimed,
-    ) -> Equalities {
-        let mut found = Equalities::default();
-        for group in groups {
-            let when = aig.and(self.premise, group.when);
-            let lanes = zip(&self.samples[&self.premise], &self.samples[&group.when]);
-            let clocks = lanes.map(|(premise, when)| premise & when).enumerate();
-            let evidence = Evidence(clocks.filter(|&(_, lanes)| lanes != 0).collect());
-            let (values, mut is_fruitful, mut is_wider) =
-                (self.sampled(&group.holds), false, HashMap::new());
-            // Adds the conjecture to `list` if it is new, and says whether it is in doubt.
-            let mut offer = |signal, value, list: &mut Vec<Lit>| {
-                let conditions = claimed.entry([signal, value]).or_default();
-                let mut covers = |wide| {
-                    *is_wider.entry(wide).or_insert_with(|| self.is_implied(wide, group.when))
-                };
-                if conditions.iter().any(|&wide| covers(wide)) {
-                    return false;
-                }
-                let differs = aig.xor(signal, value);
-                let conjecture = !aig.and(when, differs);
-                let is_doubted =
-                    self.proved.as_ref().is_some_and(|proved| !proved.contains(&conjecture));
-                conditions.extend((self.is_sparing && !is_doubted).then_some(group.when));
-                list.push(conjecture);
-                is_doubted
-            };
-            for &(signal, contents) in signals {
-                // A signal that was never seen to change equals every value that was not either.
-                // That is only worth saying once it has turned out to be no constant.
-                let constant = evidence.opposite(|clock| contents[clock]).map(Lit::constant);
-                if constant.is_some() && self.is_chance(contents) {
+    /// What each of `signals` equalled in every sample in which the group's condition was high.
+    fn observe(&self, signals: &[(Lit, &[u64])], group: &Group) -> Vec<Equality> {
+        let &Group { when, is_special, ref holds } = group;
+        let lanes = zip(&self.samples[&self.premise], &self.samples[&when]).map(|(a, b)| a & b);
+        let mut clocks = Vec::from_iter(lanes.enumerate().filter(|&(_, lanes)| lanes != 0));
+        // Most signals are alike on the first clocks, so a difference shows sooner in any other order.
+        fastrand::Rng::with_seed(0).shuffle(&mut clocks);
+        let (values, mut found) = (self.sampled(holds), Vec::new());
+        for &(signal, own) in signals {
+            let equality = |value| Equality { when, is_special, signal, value };
+            if let Some(level) = steady_level(&clocks, |clock| own[clock]) {
+                let constant = equality(Lit::constant(level));
+                found.push(constant);
+                // It equals every value that never changed either. That is only worth saying once
+                // it has turned out to be no constant.
+                if !self.is_in_doubt(constant) {
                     continue;
-                }
-                if constant.is_some_and(|level| !offer(signal, level, &mut found.with_constants)) {
-                    continue;
-                }
-                for &(value, held) in &values {
-                    if let Some(opposite) = evidence.opposite(|clock| contents[clock] ^ held[clock])
-                    {
-                        offer(signal, value.negated_if(opposite), &mut found.with_values);
-                        is_fruitful = true;
-                    }
                 }
             }
-            found.fruitful_groups += usize::from(is_fruitful);
+            found.extend(values.iter().filter_map(|&(value, held)| {
+                let is_opposite = steady_level(&clocks, |clock| own[clock] ^ held[clock])?;
+                Some(equality(value.negated_if(is_opposite)))
+            }));
         }
         found
     }
+
+    /// Whether `known` has it already, under a condition that was high whenever its own was.
+    fn is_implied(&self, it: Equality, known: &Conditions) -> bool {
+        known.get(&[it.signal, it.value]).into_iter().flatten().any(|wider| {
+            zip(&self.samples[wider], &self.samples[&it.when]).all(|(wide, own)| own & !wide == 0)
+        })
+    }
+
+    fn is_in_doubt(&self, equality: Equality) -> bool {
+        self.proved.as_ref().is_some_and(|proved| !self.is_implied(equality, proved))
+    }
+
+    /// Leaves out each equality that an earlier one implies, unless the earlier one is in doubt.
+    /// A first attempt also leaves out that a seldom changing signal is constant in some special
+    /// case. That is often chance, and a false conjecture costs far more than a true one.
+    fn thin_out<'e>(&self, lists: impl Iterator<Item = &'e mut Vec<Equality>>) {
+        let seldom_changes = |(_, samples): &(&Lit, &Vec<u64>)| {
+            let all = samples.len() * u64::BITS as usize;
+            let ones: usize = samples.iter().map(|lanes| lanes.count_ones() as usize).sum();
+            (1..all / RARE).contains(&ones.min(all - ones))
+        };
+        let rare: HashMap<_, _> = self.samples.iter().filter(seldom_changes).collect();
+        let is_chance = |it: &Equality| {
+            it.is_special && it.value.is_constant() && rare.contains_key(&it.signal)
+        };
+        let mut kept = Conditions::new();
+        let mut keep = |&it: &Equality| {
+            if self.proved.is_none() && is_chance(&it) || self.is_implied(it, &kept) {
+                return false;
+            }
+            if !self.is_in_doubt(it) {
+                kept.entry([it.signal, it.value]).or_default().push(it.when);
+            }
+            true
+        };
+        lists.for_each(|list| list.retain(&mut keep));
+    }
+}
+
+/// The level that `signal` has in the given lanes of all these clocks, if it has only one.
+fn steady_level(clocks: &[(usize, u64)], signal: impl Fn(usize) -> u64) -> Option<bool> {
+    let &(clock, lanes) = clocks.first()?;
+    let is_high = signal(clock) & lanes != 0;
+    let level = u64::from(is_high).wrapping_neg();
+    clocks.iter().all(|&(clock, lanes)| (signal(clock) ^ level) & lanes == 0).then_some(is_high)
 }

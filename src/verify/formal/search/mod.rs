@@ -8,7 +8,7 @@ pub mod explore;
 pub mod hints;
 pub mod lemmas;
 pub mod schedule;
-mod shallow;
+mod streams;
 
 use super::kernel::claim::{Goal, Property};
 use super::kernel::{Answer, Engine, Kernel};
@@ -35,18 +35,29 @@ pub struct Search<'a> {
 
 impl<'a> Search<'a> {
     /// `runs` holds those that are already known to raise a goal.
-    pub fn new(kernel: Kernel<'a>, asked: Vec<Property>, mut runs: BTreeMap<Goal, Run>) -> Self {
-        let attempt =
-            |&goal| (goal, Attempt { raised_by: runs.remove(&goal), ..Attempt::default() });
-        let attempts = kernel.harness().goals().keys().map(attempt).collect();
+    pub fn new(kernel: Kernel<'a>, asked: Vec<Property>, runs: BTreeMap<Goal, Run>) -> Self {
+        let attempts =
+            kernel.harness().goals().keys().map(|&it| (it, Attempt::default())).collect();
         let mut search = Self { attempts, kernel, asked };
-        search.recheck_recovery();
-        search.spare_recovery();
+        search.adopt(runs);
         search
     }
 
-    /// A run that breaks `recovery` says nothing new if it shows a fault that power-up has too.
-    fn spare_recovery(&mut self) {
+    fn adopt(&mut self, runs: BTreeMap<Goal, Run>) {
+        for (goal, run) in runs {
+            self.attempt(goal).raised_by.get_or_insert(run);
+        }
+        self.recheck_recovery();
+        self.excuse_refuted();
+    }
+
+    fn attempt(&mut self, goal: Goal) -> &mut Attempt {
+        self.attempts.entry(goal).or_default()
+    }
+
+    /// A fault that shows from power-up also shows after a reset. So that it is not blamed twice,
+    /// a refuted `recovery` is asked again without the other refuted properties.
+    fn excuse_refuted(&mut self) {
         let mut refuted = self.refuted();
         let is_raised = refuted.pop_if(|last| *last == Property::Recovery).is_some();
         if is_raised && refuted.iter().any(|it| !self.kernel.excused().contains(it)) {
@@ -55,7 +66,7 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Its run may be from before a property was excused.
+    /// Drops the counterexample to `recovery` if it breaks only properties that are excused.
     fn recheck_recovery(&mut self) {
         let (goal, harness) = (Goal::Break(Property::Recovery), self.kernel.harness());
         let attempt = self.attempts.entry(goal).or_default();
@@ -73,25 +84,26 @@ impl<'a> Search<'a> {
         raised.filter_map(|(goal, _)| goal.property())
     }
 
-    /// Of the properties that were asked for.
+    /// The properties that were asked for, and have a counterexample.
     pub fn refuted(&self) -> Vec<Property> {
         self.raised().filter(|property| self.asked.contains(property)).collect()
     }
 
-    /// Whether it breaks any property, asked for or not, but one that was waived from the start.
+    /// Whether the core breaks any property, even one that was not asked for. Under `--move any`,
+    /// breaking `move` does not count.
     pub fn is_wrong(&self) -> bool {
         self.raised().any(|it| self.asked.contains(&it) || !self.kernel.excused().contains(&it))
     }
 
-    /// Whether the report speaks of `goal`. A core that may be right owes every cover; a wrong
-    /// one owes only those of the properties that it may still have.
+    /// Whether the report speaks of `goal`. Every cover is reported until the core is found wrong.
+    /// From then on, only the covers of properties that are not refuted are.
     pub fn matters(&self, goal: Goal) -> bool {
         match goal {
             Goal::Break(property) => self.asked.contains(&property),
             Goal::Reach(cover) => {
-                let is_owed =
+                let is_needed =
                     |it: &Property| it.cover() == Some(cover) && !self.refuted().contains(it);
-                !self.is_wrong() || self.asked.iter().any(is_owed)
+                !self.is_wrong() || self.asked.iter().any(is_needed)
             }
         }
     }
@@ -108,8 +120,8 @@ impl<'a> Search<'a> {
         steps.filter(|&goal| self.is_open(goal)).collect()
     }
 
-    /// Looks for a shorter run than the one that raises `goal`. One that tokens alone can replay
-    /// is not given up for one that needs an `x`.
+    /// Looks for a shorter run than the one that raises `goal`. A shorter one that needs an `x` is
+    /// no better than a longer one that tokens alone can replay.
     fn shorten(&mut self, goal: Goal, limit: Duration) -> Result<()> {
         let Attempt { raised_by: Some(known), clocks_searched, .. } = &self.attempts[&goal] else {
             return Ok(());
@@ -128,75 +140,51 @@ impl<'a> Search<'a> {
             };
             let shorter = Run::from_inputs(harness, inputs).until(harness, signal);
             let shorter = shorter.filter(|run| is_replayable(run) || !is_replayable(&known));
-            self.attempts.entry(goal).or_default().raised_by = shorter.or(Some(known));
+            self.attempt(goal).raised_by = shorter.or(Some(known));
         }
         Ok(())
     }
 
-    fn ask(&mut self, goal: Goal, engine: Engine, limit: Duration) -> Result<()> {
-        if !self.is_open(goal) {
-            return Ok(());
-        }
+    /// Puts `goals` to the solver as one question, and shares its time among them.
+    fn ask(&mut self, goals: &[Goal], engine: Engine, limit: Duration) -> Result<()> {
         let (started, mut searched) = (Instant::now(), 0);
-        match self.kernel.ask(&[goal], engine, limit)? {
+        match self.kernel.ask(goals, engine, limit)? {
             Answer::Never(_) => {}
             Answer::NotWithin(clocks) => searched = clocks,
             Answer::Raised(inputs) => {
                 // A bounded search finds the shortest.
                 searched = if matches!(engine, Engine::Pdr) { 0 } else { inputs.len() - 1 };
-                self.credit(&Run::from_inputs(self.kernel.harness(), inputs));
-                if self.is_open(goal) {
+                // The run may raise other goals too.
+                let harness = self.kernel.harness();
+                let run = Run::from_inputs(harness, inputs);
+                for (goal, it) in self.attempts.iter_mut().filter(|it| it.1.raised_by.is_none()) {
+                    it.raised_by = run.clone().until(harness, harness.goals()[goal]);
+                }
+                if goals.iter().all(|&goal| self.is_open(goal)) {
+                    let goal = goals[0];
                     return Err(Error::Tool(format!(
                         "ABC's counterexample to {goal} does not replay"
                     )));
                 }
             }
         }
-        let attempt = self.attempts.entry(goal).or_default();
-        attempt.clocks_searched = attempt.clocks_searched.max(searched);
-        attempt.time += started.elapsed();
-        self.spare_recovery();
+        for &goal in goals {
+            let attempt = self.attempt(goal);
+            attempt.clocks_searched = attempt.clocks_searched.max(searched);
+            attempt.time += started.elapsed() / goals.len() as u32;
+        }
+        self.excuse_refuted();
         Ok(())
     }
 
-    /// Tries to prove the move as a lemma, for `move` and `recovery` at once. It is the hard part of
-    /// both, and far quicker for a solver that may take all its premises for granted.
+    /// Tries to prove the move as a lemma. It is the hard part of both `move` and `recovery`, and on a
+    /// large board it is proved far sooner alone.
     fn prove_move_alone(&mut self, engine: Engine, limit: Duration) -> Result<()> {
-        let goal = Goal::Break(Property::Move);
-        if self.steps().contains(&goal) {
-            // The easy ones go first, in case time runs out.
-            for easy in self.steps().into_iter().filter(|&step| step < goal) {
-                self.ask(easy, engine, limit)?;
-            }
-            let started = Instant::now();
-            let lemma = self.kernel.harness().bit("move_ok");
-            if !self.kernel.prove_lemma(lemma, Engine::Logic, limit)? {
-                self.kernel.prove_lemma(lemma, engine, limit)?;
-            }
-            self.attempts.entry(goal).or_default().time += started.elapsed();
+        let (started, lemma) = (Instant::now(), self.kernel.harness().bit("move_ok"));
+        if !self.kernel.prove_lemma(lemma, Engine::Logic, limit)? {
+            self.kernel.prove_lemma(lemma, engine, limit)?;
         }
+        self.attempt(Goal::Break(Property::Move)).time += started.elapsed();
         Ok(())
-    }
-
-    /// Tries to prove all the steps in one go. They need much the same reasoning, so that takes
-    /// little longer than the hardest alone.
-    fn prove_together(&mut self, engine: Engine, limit: Duration) -> Result<()> {
-        let (started, goals) = (Instant::now(), self.steps());
-        if goals.len() > 1 {
-            self.kernel.ask(&goals, engine, limit)?;
-            let share = started.elapsed() / goals.len() as u32;
-            goals.iter().for_each(|&goal| self.attempts.entry(goal).or_default().time += share);
-        }
-        Ok(())
-    }
-
-    /// Settles every goal that `run` raises.
-    fn credit(&mut self, run: &Run) {
-        let harness = self.kernel.harness();
-        for (goal, attempt) in &mut self.attempts {
-            if attempt.raised_by.is_none() {
-                attempt.raised_by = run.clone().until(harness, harness.goals()[goal]);
-            }
-        }
     }
 }

@@ -2,19 +2,21 @@
 //! searches. The order decides how soon an answer comes, never what it is.
 
 use super::Search;
-use super::hints;
-use super::lemmas::Miner;
+use super::lemmas::{Conjectures, Miner};
+use super::{explore, hints};
 use crate::check::Stream;
 use crate::error::Result;
 use crate::support::progress;
 use crate::verify::formal::kernel::claim::{Goal, Property};
 use crate::verify::formal::kernel::{Engine, Lit};
+use itertools::Itertools;
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 /// An engine's first turn at a goal, unless the machine is slow or busy.
 const LEAST_TURN: Duration = Duration::from_secs(2);
-/// In turns, for lemmas and induction where they are a long shot: a second try, or a refuted core.
+/// The turns that lemmas and induction get where they seldom succeed: in a second attempt, or on a
+/// core that is known to be wrong.
 const LONG_SHOT: u32 = 15;
 /// ABC's bounded search holds every clock in memory.
 const MOST_CLOCKS: usize = 1 << 14;
@@ -24,23 +26,14 @@ const MOST_CLOCKS: usize = 1 << 14;
 pub enum Until {
     #[cfg(any(test, feature = "mutation"))]
     FirstRefutation,
-    /// So that one fault costs one mark.
+    /// Every property gets its own verdict, so a teacher can mark each.
     AllDecided,
-}
-
-/// A round of lemmas and induction.
-#[derive(Clone, Copy)]
-enum Attempt {
-    /// On a core that may well be right: a few heaps at a time, for as long as it takes.
-    First,
-    /// On the whole board, in case its heaps do rest on each other.
-    LongShot { limit: Duration },
 }
 
 pub struct Schedule {
     pub until: Until,
     pub deadline: Instant,
-    /// How long this machine took over a job of known size: reading the properties.
+    /// How long this machine took to read the properties. A slow machine gets longer turns.
     pub pace: Duration,
     /// The most clocks from a separator to its answer, as far as simulation showed.
     pub latency: usize,
@@ -79,13 +72,14 @@ impl Schedule {
             let refuted = Some(search.raised().count() + search.kernel.excused().len());
             if std::mem::replace(&mut induced_after, refuted) != refuted {
                 let limit = LONG_SHOT * self.first_turn();
-                let first =
-                    if search.is_wrong() { Attempt::LongShot { limit } } else { Attempt::First };
-                miner.proved = None;
-                self.induce(search, &mut miner, depth, first)?;
-                miner.proved = Some(search.kernel.lemmas().clone());
+                let first_limit = search.is_wrong().then_some(limit);
+                self.induce(search, &mut miner, None, depth, first_limit)?;
+                let lemmas = search.kernel.lemmas().clone();
                 let limit = limit.max(10 * started.elapsed());
-                self.induce(search, &mut miner, deeper, Attempt::LongShot { limit })?;
+                self.induce(search, &mut miner, Some(&lemmas), deeper, Some(limit))?;
+            }
+            if turn == self.first_turn() && !self.is_over(search) {
+                search.adopt(explore::last_look(search.kernel.harness(), self.deadline));
             }
             self.try_all(search, "bounded search", Engine::Bounded { clocks }, turn)?;
             self.try_all(search, "unbounded search", Engine::Pdr, turn)?;
@@ -103,43 +97,59 @@ impl Schedule {
         enough || search.open().is_empty() || Instant::now() >= self.deadline
     }
 
+    /// A round of lemmas and induction. A second one is given the `lemmas` of the first. Only a long
+    /// shot has a `limit`, and it takes the whole board at once, in case its heaps rest on each other.
     fn induce(
         &self,
         search: &mut Search,
         miner: &mut Miner,
+        lemmas: Option<&BTreeSet<Lit>>,
         depth: usize,
-        attempt: Attempt,
+        limit: Option<Duration>,
     ) -> Result<()> {
         if self.is_over(search) {
             return Ok(());
         }
         progress::step("proving lemmas");
-        miner.premise = match search.raised().any(|it| it == Property::Recovery) {
+        let premise = match search.raised().any(|it| it == Property::Recovery) {
             true => !search.kernel.harness().bit("recovering"),
             false => Lit::TRUE,
         };
-        let (all_at_once, limit) = match attempt {
-            Attempt::First => (false, Duration::MAX),
-            Attempt::LongShot { limit } => (true, limit),
+        let Conjectures { mut general, mut parts } =
+            miner.conjectures(search.kernel.gates(), premise, lemmas);
+        let (is_large, limit) =
+            (limit.is_none() && parts.len() > 1, limit.unwrap_or(Duration::MAX));
+        let batch = |general: &[Lit], part: &[Lit]| {
+            let all = general.iter().chain(part).copied();
+            Vec::from_iter(all.filter(|&conjecture| conjecture != Lit::TRUE).sorted().dedup())
         };
-        let batches = miner.conjectures(search.kernel.gates()).batches(all_at_once);
-        let is_large = batches.len() > 1;
-        let mut failed = BTreeSet::new();
-        for batch in batches {
-            let batch = Vec::from_iter(batch.difference(&failed).copied());
-            search.kernel.prove_lemmas(&batch, depth, limit)?;
-            failed.extend(batch.iter().filter(|it| !search.kernel.lemmas().contains(it)));
+        if is_large {
+            // The solver's time grows much faster than what it sees at once. So each part goes alone,
+            // with those general conjectures that are true.
+            search.kernel.prove_lemmas(&[batch(&general, &[])], depth, limit)?;
+            general.retain(|conjecture| search.kernel.lemmas().contains(conjecture));
+        } else {
+            parts = vec![parts.concat()];
         }
+        let batches = Vec::from_iter(parts.iter().map(|part| batch(&general, part)));
+        search.kernel.prove_lemmas(&batches, depth, limit)?;
 
         // Long enough to follow a result through the core's pipeline.
         let clocks = self.latency + depth + 1;
         let engine = Engine::Induction { clocks };
         if search.refuted().is_empty() {
             progress::step("induction");
-            if is_large {
+            let hard = Goal::Break(Property::Move);
+            if is_large && search.steps().contains(&hard) {
+                // The easy ones go first, in case time runs out.
+                let easy = Vec::from_iter(search.steps().into_iter().filter(|&step| step < hard));
+                search.ask(&easy, engine, limit)?;
                 search.prove_move_alone(engine, limit)?;
             }
-            search.prove_together(engine, limit.min(LONG_SHOT * self.first_turn()))?;
+            // They need much the same reasoning, so together they take little longer than one.
+            if search.steps().len() > 1 {
+                search.ask(&search.steps(), engine, limit.min(LONG_SHOT * self.first_turn()))?;
+            }
         }
         self.try_all(search, "induction", engine, limit)
     }
@@ -153,12 +163,12 @@ impl Schedule {
     ) -> Result<()> {
         let is_induction = matches!(engine, Engine::Induction { .. });
         for goal in if is_induction { search.steps() } else { search.open() } {
-            if !self.is_over(search) {
+            if !self.is_over(search) && search.is_open(goal) {
                 let known = search.refuted().first().map(|it| {
                     format!("; `{0}` is refuted, and --only {0} shows how at once", it.name())
                 });
                 progress::step(&format!("{goal}: {doing}{}", known.unwrap_or_default()));
-                search.ask(goal, engine, limit)?;
+                search.ask(&[goal], engine, limit)?;
             }
         }
         Ok(())
