@@ -68,7 +68,8 @@ impl Cosim {
             let mut design = Design::read(&spec, &self.rtl)?;
             files::check_apart(&self.vcd, &design.inputs())?;
             // With a --timeout, a clock may take all the time that there is.
-            design.handling.patience.take_if(|_| self.limit.timeout.is_some());
+            design.handling.patience =
+                design.handling.patience.map(|it| self.limit.timeout.unwrap_or(it));
             Ok((design.spec.top_name(), self.runs(&design, tokens.as_deref())?))
         })?;
 

@@ -3,10 +3,11 @@
 use super::flags::{BusFlag, CoreFlags};
 use super::report::{self, count, row};
 use super::time_limit::TimeLimit;
+use crate::core::Core;
 use crate::design::{Design, Request};
 use crate::error::Result;
 use crate::fpga::Device;
-use crate::fpga::synth::synthesise;
+use crate::fpga::synth::{check_room, synthesise};
 use serde_json::json;
 
 /// Measure a core's area and clock on an FPGA, with a register on every port
@@ -40,6 +41,9 @@ impl Synth {
     pub fn run(self) -> Result<()> {
         let (spec, device) = (self.bus.around(&self.core)?, self.device);
         let (design, result) = self.limit.run(|| {
+            // The check of so large a core would take seconds, and Yosys minutes.
+            let flip_flops = if self.rtl.is_given() { 0 } else { Core::new(&spec).state_bits() };
+            check_room(device, "the core's flip-flops alone need", flip_flops, "--variant replay")?;
             let design =
                 Design::read(&spec, &self.rtl)?.for_synthesis(device.open_tools()?.library)?;
             synthesise(&design, device, self.seeds.into()).map(|result| (design, result))

@@ -1,5 +1,5 @@
-//! All that nimhdl does differently for a generated core and for the user's module. A generated
-//! core has passed its check, while the user's module may do anything.
+//! What the modules outside `design` do differently for a generated core and for the user's module.
+//! A generated core has passed its check, while the user's module may do anything.
 
 use crate::core::Core;
 use crate::spec::Spec;
@@ -13,8 +13,8 @@ const PATIENCE_PER_BIT: Duration = Duration::from_millis(5);
 /// The default suits any text that nimhdl has printed.
 #[derive(Clone, Default)]
 pub struct Handling {
-    /// The flags with which `gen` writes it.
-    pub flags: Option<String>,
+    /// The flags with which `gen` writes this very text, if it does.
+    pub gen_flags: Option<String>,
     /// The flip-flops that it is known to have before synthesis.
     pub flip_flops: usize,
     /// Yosys's own front end reads plain Verilog, and slang reads the rest.
@@ -25,13 +25,14 @@ pub struct Handling {
     pub needs_wary_referee: bool,
     /// Verilator has no `x`, so it must try several values in its place.
     pub may_use_x: bool,
-    /// A simulation in which one clock takes longer than this hangs.
+    /// How long one clock may take in a simulator, for a design that may hang or end the simulation.
     pub patience: Option<Duration>,
 }
 
 impl Handling {
     pub(super) fn generated(core: &Core) -> Self {
-        Self { flags: Some(core.spec().flags()), flip_flops: core.state_bits(), ..Self::default() }
+        let gen_flags = Some(core.spec().flags());
+        Self { gen_flags, flip_flops: core.state_bits(), ..Self::default() }
     }
 
     pub(super) fn own(spec: &Spec) -> Self {

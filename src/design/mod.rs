@@ -28,7 +28,7 @@ use crate::tools::Workspace;
 use crate::verilog::wrapper;
 use handling::Handling;
 use modules::Module;
-use request::Rename;
+use request::OwnPort;
 use sources::Sources;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -45,7 +45,7 @@ pub struct Design {
     /// The top module, as the tools know it.
     top: String,
     pub parameters: Vec<Parameter>,
-    renames: Vec<Rename>,
+    renames: Vec<OwnPort>,
     /// The user's files. A generated core has none.
     own: Option<Arc<Sources>>,
     /// Those of slang, once it has read the design for synthesis.

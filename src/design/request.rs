@@ -1,4 +1,5 @@
-//! What the user says of their module, checked so that it is safe in Verilog and in a script.
+//! What the user says of their module. Each name is checked as it is parsed, so that it is safe in
+//! Verilog and in a script.
 
 use super::{Latency, Moves};
 use crate::error::{Error, Result};
@@ -21,7 +22,7 @@ pub struct Request {
     pub folders: Vec<PathBuf>,
     /// Define a macro, as 1 unless a value is given; may be repeated
     #[arg(short = 'D', value_name = "NAME[=VALUE]", requires = "rtl", value_parser = definition)]
-    pub macros: Vec<String>,
+    pub definitions: Vec<String>,
     /// The clocks from a separator to its outputs, up to 64; or any, if it answers when it is ready [default: the variant's]
     #[arg(long, value_name = "L", requires = "rtl")]
     pub latency: Option<Latency>,
@@ -70,15 +71,15 @@ fn definition(given: &str) -> Result<String> {
     Ok(format!("`define {name} {text}\n"))
 }
 
-/// The module's name for a port, as `tok_row=push` or `tok_reset=!rst_n`.
+/// The module's own port for one of the interface, written `tok_row=push` or `tok_reset=!rst_n`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Rename {
+pub struct OwnPort {
     pub port: Port,
     pub name: String,
     pub is_inverted: bool,
 }
 
-impl FromStr for Rename {
+impl FromStr for OwnPort {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {

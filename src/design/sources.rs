@@ -59,8 +59,8 @@ impl Sources {
     pub fn gather(request: &Request) -> Result<Self> {
         let (folders, mut mentions) = (request.folders.clone(), VecDeque::new());
         let mut sources = Self { files: Vec::new(), given: 0, folders };
-        if !request.macros.is_empty() {
-            sources.add(Path::new(MACROS), request.macros.concat(), &mut mentions);
+        if !request.definitions.is_empty() {
+            sources.add(Path::new(MACROS), request.definitions.concat(), &mut mentions);
         }
         for (path, text) in in_reading_order(&request.rtl)? {
             if !sources.files.iter().any(|file| file.is_at(&path)) {

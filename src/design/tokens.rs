@@ -42,7 +42,8 @@ impl Token<'_> {
 
     /// For a comment that tells synthesis to stop or to go on reading: whether it goes on.
     pub fn translates(&self) -> Option<bool> {
-        let pragma = regex!(r"^[/*\s]+(?:synopsys|synthesis|pragma)[/*\s]+translate_(on|off)\b");
+        let pragma =
+            regex!(r"^[/*\s]+(?:synopsys|synthesis|pragma)[/*\s]+translate_(on|off)([/*\s]|$)");
         (self.kind == Kind::Comment).then(|| Some(&pragma.captures(self.text)?[1] == "on"))?
     }
 

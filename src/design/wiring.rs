@@ -1,6 +1,6 @@
 //! Which of a module's ports stands for each port of the interface.
 
-use super::{Design, Latency, Rename};
+use super::{Design, Latency, OwnPort};
 use crate::error::{Error, Result};
 use crate::interface::{BusPort, Port};
 use itertools::Itertools;
@@ -15,9 +15,9 @@ pub struct OuterPort {
 }
 
 impl Design {
-    pub fn own_port(&self, port: Port) -> Rename {
+    pub fn own_port(&self, port: Port) -> OwnPort {
         let renamed = self.renames.iter().find(|rename| rename.port == port).cloned();
-        renamed.unwrap_or(Rename { port, name: port.name().into(), is_inverted: false })
+        renamed.unwrap_or(OwnPort { port, name: port.name().into(), is_inverted: false })
     }
 
     /// The clock is the first.
@@ -51,7 +51,7 @@ impl Design {
             let cause = "a wrapper does not wait for its core: give --latency a number";
             return Err(Error::Input(cause.into()));
         }
-        for rename @ Rename { port, name, .. } in &self.renames {
+        for rename @ OwnPort { port, name, .. } in &self.renames {
             let (ours, variant) = (port.name(), self.spec.variant());
             let rival = self.standing_for(name).find(|other| other != port && other.is_input());
             let cause = if self.spec.bus().is_some() {
@@ -92,7 +92,7 @@ impl Design {
         let (mut wires, mut connections, mut assignments) =
             (String::new(), Vec::new(), String::new());
         for port in self.interface.ports() {
-            let (Rename { name, is_inverted, .. }, signal) =
+            let (OwnPort { name, is_inverted, .. }, signal) =
                 (self.own_port(port), signal(port.name()));
             let (not, sharers) =
                 (if is_inverted { "~" } else { "" }, Vec::from_iter(self.standing_for(&name)));

@@ -62,7 +62,7 @@ pub fn explain(
 
 /// The flags to try, for a core that is too slow or too crowded.
 pub fn way_out(core: &Design) -> String {
-    let (spec, is_ours) = (&core.spec, core.handling.flags.is_some());
+    let (spec, is_ours) = (&core.spec, core.handling.gen_flags.is_some());
     let ways = [
         (is_ours && spec.style() != Style::Tuned).then_some("--style tuned"),
         (is_ours && spec.variant() != Variant::Replay).then_some("--variant replay"),
@@ -80,5 +80,5 @@ fn smaller_cores(Design { contract, handling, .. }: &Design) -> impl Iterator<It
     };
     let variants = [spec.variant(), Variant::Replay].into_iter().dedup();
     let untried = |&variant: &Variant| (variant, Style::Tuned) != (spec.variant(), spec.style());
-    variants.filter(untried).filter(|_| handling.flags.is_some()).flat_map(tuned)
+    variants.filter(untried).filter(|_| handling.gen_flags.is_some()).flat_map(tuned)
 }

@@ -1,6 +1,6 @@
 //! Area and clock of a core alone, by the stock flow.
 
-use super::family::{Part, ice40};
+use super::family::ice40;
 use super::{Device, recipe};
 use crate::design::{Design, OuterPort};
 use crate::error::{Error, Result};
@@ -19,20 +19,20 @@ pub struct Synthesis {
     pub ports_shifted: bool,
 }
 
+/// Refuses a core for which `what` needs more logic cells than there are. `smaller` is a flag to try.
+pub fn check_room(device: Device, what: &str, needed: usize, smaller: &str) -> Result<()> {
+    let Some(excess @ 1..) = needed.checked_sub(device.part.logic_cells) else { return Ok(()) };
+    Err(Error::Failed(format!(
+        "{what} {needed} logic cells, {excess} more than the {} has: try {smaller}, a lower --B or \
+         --N, or a larger --device",
+        device.name()
+    )))
+}
+
 /// Places the core `seeds` times, and reports the median clock.
 pub fn synthesise(design: &Design, device: Device, seeds: usize) -> Result<Synthesis> {
     let tools = device.open_tools()?;
-    let &Part { name, logic_cells, bench: (package, pins), .. } = device.part;
-    let check_room = |what: &str, needed: usize, smaller: &str| match needed > logic_cells {
-        true => Err(Error::Failed(format!(
-            "{what} {needed} logic cells, {} more than the {name} has: try {smaller}, a lower --B \
-             or --N, or a larger --device",
-            needed - logic_cells
-        ))),
-        false => Ok(()),
-    };
-    // Yosys would take minutes to say so.
-    check_room("the core's flip-flops alone need", design.handling.flip_flops, "--variant replay")?;
+    let (package, pins) = device.part.bench;
     let workspace = Workspace::temporary()?;
     let sources = [design.stage(&workspace)?, vec!["sim-registered.v".into()]].concat();
     let (yosys, nextpnr) = (recipe::yosys(tools, &sources).find()?, tools.nextpnr.find()?);
@@ -58,7 +58,7 @@ pub fn synthesise(design: &Design, device: Device, seeds: usize) -> Result<Synth
         job.making(&[REPORT]).run()?;
         Usage::read(&workspace, &tools.vocabulary)
     };
-    check_room("the core needs", place("--pack-only")?.logic_cells, "--style tuned")?;
+    check_room(device, "the core needs", place("--pack-only")?.logic_cells, "--style tuned")?;
     let mut placed = Vec::new();
     for seed in 1..=seeds {
         progress::step(&format!("placing with nextpnr, seed {seed} of {seeds}"));

@@ -31,6 +31,7 @@ pub fn changed(folder: &Path, expected: &Checksums) -> Checksums {
     found
 }
 
+/// Writes such a list, or a record that holds some, as JSON.
 pub fn save(folder: &Path, name: &str, value: &impl Serialize) -> Result<()> {
     let text = serde_json::to_string_pretty(value).expect("plain data") + "\n";
     files::replace(&folder.join(name), text)

@@ -136,7 +136,7 @@ impl Simulation {
     /// A run in the workspace that it was compiled in.
     pub fn job<'a>(
         &self,
-        at: &'a Workspace,
+        workspace: &'a Workspace,
         plusargs: &[String],
         fill: Fill,
         log: &str,
@@ -148,6 +148,6 @@ impl Simulation {
             ],
             Simulator::Icarus => ["-n".into(), COMPILED.into()],
         };
-        at.job(&self.program, &[&fixed, plusargs].concat(), log)
+        workspace.job(&self.program, &[&fixed, plusargs].concat(), log)
     }
 }

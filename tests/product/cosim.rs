@@ -85,10 +85,14 @@ fn a_planted_fault_gives_the_clock_the_port_both_values_and_waves() {
 }
 
 #[test]
-#[ignore = "needs Icarus"]
+#[ignore = "needs Verilator and Icarus"]
 fn a_module_that_ends_the_simulation_does_not_pass() {
     let folder = with_baseline("boardstore");
     let quitting = "always @(posedge clk) if (tok_sep) $finish;\nendmodule";
     folder.write("my core.v", folder.read("my core.v").replace("endmodule", quitting));
     folder.nimhdl(&format!("{OWN} --simulator icarus")).exits(3).complains("ended after");
+    // Verilator aborts at a $fatal, so only a log that was flushed shows how far it came.
+    folder.write("my core.v", folder.read("my core.v").replace("$finish", "$fatal"));
+    let timed = format!("{OWN} --simulator verilator --timeout 3600 --tokens '1 sep 2 3'");
+    folder.nimhdl(&timed).exits(3).complains("ended after 2 of 4");
 }

@@ -38,7 +38,7 @@ pub fn verilog(shell: &Shell, core: &Design) -> String {
     let values = json!({
         "core": core.instance(|port| signal_at(port, waits)),
         "waits": waits,
-        "flags": core.handling.flags,
+        "flags": core.handling.gen_flags,
         "clock": board.clock.mhz.to_string(),
         "ports": Vec::from_iter(ports).join(",\n"),
         "bits": spec.bits(),

@@ -27,8 +27,9 @@ pub struct Findings<'a> {
     refutations: BTreeMap<Property, Counterexample>,
 }
 
-/// Gate evaluations that each run for advice aims for. A core that needs far more gets no advice.
+/// Gate evaluations that each run for advice aims for, and the most that are worth the wait.
 const ADVICE_WORK: usize = 25_000_000;
+const MOST_ADVICE_WORK: usize = 400_000_000;
 const OUT_OF_TIME: &str = "is neither proved nor refuted: raise --timeout, or lower B or N";
 
 /// The report to give if time runs out before the search has begun.
@@ -228,7 +229,7 @@ impl<'a> Findings<'a> {
         let start =
             Vec::from_iter(harness.choices.unknowns.iter().copied().filter(|_| junk.bool()));
         let simulate = |tokens: Vec<Token>| {
-            let is_quick = tokens.len() <= 16 * most;
+            let is_quick = tokens.len() * harness.aig.size() <= MOST_ADVICE_WORK;
             is_quick.then(|| Run { tokens, start: start.clone(), later: Vec::new() }.trace(harness))
         };
         let traces = self.refutations.values().map(|it| it.trace.clone()).collect();

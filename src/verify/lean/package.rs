@@ -41,7 +41,7 @@ pub fn admit(spec: &Spec, request: &Request) -> Result<()> {
     let flags = [
         ("--port", !request.ports.is_empty()),
         ("-I", !request.folders.is_empty()),
-        ("-D", !request.macros.is_empty()),
+        ("-D", !request.definitions.is_empty()),
         ("--latency any", request.latency == Some(Latency::Any)),
         ("--move any", request.moves == Moves::Any),
     ];
@@ -82,7 +82,7 @@ impl Package {
         }
         let settings: Vec<_> = design.parameters.iter().map(setting).collect::<Result<_>>()?;
         let is_from_gen =
-            || design.handling.flags.is_some() || is_text_of(&Core::new(spec), verilog);
+            || design.handling.gen_flags.is_some() || is_text_of(&Core::new(spec), verilog);
         let is_for_every_size =
             is_proved_at_every_size(spec) && settings.is_empty() && is_from_gen();
         if !is_for_every_size {

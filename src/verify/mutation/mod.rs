@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::model::Oracle;
 use crate::nim::Token;
 use crate::spec::Spec;
+use crate::support::progress;
 use crate::verify::cosim::{Bench, Simulator};
 use crate::verify::formal::{Prover, Until};
 use crate::verify::report::Verdict;
@@ -59,6 +60,8 @@ pub fn cores(bits: usize, heaps: usize) -> Vec<Spec> {
 
 /// Up to `count` different faults, and the core with each.
 fn mutants(spec: &Spec, count: usize, seed: u64) -> Vec<(Fault, Core)> {
+    // The steps of so many proofs would tell nothing.
+    progress::finish();
     let (right, mut seen) = (Core::new(spec), HashSet::new());
     // A tiny core may not have that many.
     let faults =
