@@ -29,13 +29,10 @@ pub struct Doctor {
 
 #[derive(Serialize)]
 struct Finding {
-    name: &'static str,
-    variable: &'static str,
-    needed_by: &'static str,
-    install: &'static str,
+    #[serde(flatten)]
+    tool: Tool,
     path: Option<String>,
     version: Option<String>,
-    least_version: Option<&'static str>,
     problem: Option<String>,
     /// Its version or its trouble, in a word or two.
     #[serde(skip)]
@@ -69,8 +66,7 @@ fn describe(tool: Tool, found: Result<Program>, limit: Duration) -> Finding {
             (state, Some(version), problem)
         }
     };
-    let Tool { name, variable, needed_by, install, least_version, .. } = tool;
-    Finding { name, variable, needed_by, install, path, version, least_version, problem, state }
+    Finding { tool, path, version, problem, state }
 }
 
 impl Doctor {
@@ -85,21 +81,19 @@ impl Doctor {
             return report::json(&json!({"tools": findings}));
         }
         let heading = ["tool", "version", "least", "needed by", "override", "to install"];
-        let rows = findings.iter().map(|tool| {
+        let rows = findings.iter().map(|Finding { tool, state, .. }| {
             let least = tool.least_version.unwrap_or("");
-            [tool.name, &tool.state, least, tool.needed_by, tool.variable, tool.install]
+            [tool.name, state, least, tool.needed_by, tool.variable, tool.install]
         });
         report::table(&Vec::from_iter(once(heading).chain(rows).map(|row| row.map(String::from))))?;
         report::print("\ngen, sim, verify and play need none of these.")?;
         // A Yosys that is too old for Gowin is no problem for users without Gowin's nextpnr.
         let has_gowin = Tool::NEXTPNR_HIMBAECHEL_GOWIN.locate().is_ok();
-        let is_meant = |tool: &&Finding| {
-            (tool.path.is_some() || std::env::var_os(tool.variable).is_some())
-                && (has_gowin || tool.name != Tool::YOSYS_FOR_GOWIN.name)
+        let is_meant = |Finding { tool, path, .. }: &&Finding| {
+            (path.is_some() || std::env::var_os(tool.variable).is_some())
+                && (has_gowin || *tool != Tool::YOSYS_FOR_GOWIN)
         };
-        for problem in findings.iter().filter(is_meant).filter_map(|tool| tool.problem.as_ref()) {
-            report::warn(problem);
-        }
+        findings.iter().filter(is_meant).flat_map(|it| &it.problem).for_each(report::warn);
         Ok(())
     }
 }

@@ -42,8 +42,7 @@ impl Emulate {
         // This frees the folder.
         drop(record);
 
-        let mut terminal = Terminal::open()?;
-        let port = terminal.path();
+        let (port, mut terminal) = Terminal::open()?;
         report::print(&port)?;
         report::note(format_args!(
             "A virtual {name} runs {core} on that port, until Ctrl-C. In another terminal:\n  \

@@ -5,7 +5,7 @@ use super::report;
 use super::time_limit::seconds;
 use crate::error::{Error, Result};
 use crate::fpga::board::Programmer;
-use crate::fpga::programmer::{self, Outcome};
+use crate::fpga::programmer;
 use crate::fpga::record::Record;
 use crate::game::{self, Answer, BAUD, Client, TROUBLESHOOTING};
 use crate::tools::Program;
@@ -69,7 +69,7 @@ impl Flash {
             let said = programmer::run(&program, &arguments, self.timeout)?;
             // A folder's name is no complaint, whatever words it has.
             let said = said.replace(&*arguments[arguments.len() - 1].to_string_lossy(), "");
-            known = reported(&program, Outcome::of(programmer, &said), &core)?;
+            known = programmer::reported(programmer, &said, &core)?;
             known += &match &self.port {
                 Some(port) => {
                     format!("\nThe board answers with the position {}.", ask(port, &record)?)
@@ -88,26 +88,6 @@ impl Flash {
             "{known}\nOpen its port{hint} at {BAUD} baud, and press Enter:\n  \
              picocom -b {BAUD} {port}\n  nimhdl play --port {port}"
         ))
-    }
-}
-
-/// Repeats what the programmer said, and claims no more.
-fn reported(program: &Program, outcome: Outcome, core: &str) -> Result<String> {
-    let name = program.tool.name;
-    match outcome {
-        Outcome::Started => {
-            Ok(format!("{name} says that it wrote {core}, and that the FPGA started."))
-        }
-        Outcome::Written => Ok(format!("{name} says that it wrote {core}.")),
-        Outcome::Unclear => Ok(format!("{name} ended without saying that it wrote {core}.")),
-        Outcome::NotStarted => Err(Error::Tool(format!(
-            "{name} wrote the bitstream, but the FPGA did not start (CDONE is low): check that \
-             --board is this board, and that its jumpers let the FPGA read its flash"
-        ))),
-        Outcome::Usage => Err(Error::Input(format!(
-            "{name} only printed its usage, and wrote nothing: check the arguments after --"
-        ))),
-        Outcome::Failed(line) => Err(programmer::failed(program, &line)),
     }
 }
 

@@ -6,6 +6,7 @@ use crate::error::{Error, Result};
 use crate::tools::{self, Program};
 use regex::regex;
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::path::{self, Path};
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -69,66 +70,54 @@ pub fn is_volatile(programmer: Programmer, board: &Board, extra: &[String]) -> b
     programmer == Programmer::OpenFpgaLoader && !ice40::has(board.device) && !asks_for_flash
 }
 
-/// What a programmer's output says has happened.
-#[derive(Debug, PartialEq, Eq)]
-pub enum Outcome {
-    /// It wrote the bitstream, and saw the FPGA start.
-    Started,
-    /// It wrote the bitstream, and does not look at the FPGA.
-    Written,
-    /// It does not say that it wrote anything.
-    Unclear,
-    /// It wrote the bitstream, and the FPGA did not start.
-    NotStarted,
-    /// It only printed its usage.
-    Usage,
-    /// The line that reports a failure.
-    Failed(String),
-}
-
-impl Outcome {
-    pub fn of(programmer: Programmer, said: &str) -> Self {
-        // openFPGALoader lists the flags of the FPGA's status register on indented lines. It does so
-        // before it writes, so a flag such as "CRC Error" is about the old image.
-        let is_flag =
-            |line: &&str| programmer == Programmer::OpenFpgaLoader && line.starts_with(['\t', ' ']);
-        let said = said.split_once(DFU_RESET).map_or(said, |(before, _)| before);
-        let lines = || said.split(['\r', '\n']).filter(|line| !is_flag(line)).map(str::trim);
-        let has = |start: &str| lines().any(|line| line.starts_with(start));
-        if has("Usage:") || has("usage:") {
-            return Self::Usage;
+/// Repeats what a programmer has `said` of writing `core`, and claims no more.
+pub fn reported(programmer: Programmer, said: &str, core: &str) -> Result<String> {
+    let name = programmer.tool().name;
+    // openFPGALoader lists the flags of the FPGA's status register on indented lines. It does so
+    // before it writes, so a flag such as "CRC Error" is about the old image.
+    let is_flag =
+        |line: &&str| programmer == Programmer::OpenFpgaLoader && line.starts_with(['\t', ' ']);
+    let said = said.split_once(DFU_RESET).map_or(said, |(before, _)| before);
+    let lines = || said.split(['\r', '\n']).filter(|line| !is_flag(line)).map(str::trim);
+    let has = |start: &str| lines().any(|line| line.starts_with(start));
+    if has("Usage:") || has("usage:") {
+        let cause = "only printed its usage, and wrote nothing: check the arguments after --";
+        return Err(Error::Input(format!("{name} {cause}")));
+    }
+    // `started` is the last level reported for the pin CDONE, which a configured FPGA drives high.
+    let (wrote, started) = match programmer {
+        Programmer::Iceprog => {
+            let level = lines().filter_map(|line| line.strip_prefix("cdone: ")).next_back();
+            (has("programming.."), level.map(|level| level == "high"))
         }
-        // `started` is the last level reported for the pin CDONE, which a configured FPGA drives high.
-        let (wrote, started) = match programmer {
-            Programmer::Iceprog => {
-                let level = lines().filter_map(|line| line.strip_prefix("cdone: ")).next_back();
-                (has("programming.."), level.map(|level| level == "high"))
+        Programmer::Icesprog => (has("write flash") && has("done"), None),
+        Programmer::OpenFpgaLoader => match said.rsplit_once("Wait for CDONE") {
+            Some((_, outcome)) => (said.contains("Parse file"), Some(outcome.contains("DONE"))),
+            // Through JTAG: the bar of a step that writes has filled.
+            None => {
+                let steps = ["Loading", "Load SRAM", "Flash SRAM", "Writing", "write Flash"];
+                let is_writing = |line: &str| steps.iter().any(|step| line.contains(step));
+                (lines().any(|line| is_writing(line) && line.contains("100.00%")), None)
             }
-            Programmer::Icesprog => (has("write flash") && has("done"), None),
-            Programmer::OpenFpgaLoader => match said.rsplit_once("Wait for CDONE") {
-                Some((_, outcome)) => (said.contains("Parse file"), Some(outcome.contains("DONE"))),
-                // Through JTAG: the bar of a step that writes has filled.
-                None => {
-                    let steps = ["Loading", "Load SRAM", "Flash SRAM", "Writing", "write Flash"];
-                    let is_writing = |line: &str| steps.iter().any(|step| line.contains(step));
-                    (lines().any(|line| is_writing(line) && line.contains("100.00%")), None)
-                }
-            },
-            Programmer::DfuUtil => (has("Download done."), None),
-            Programmer::Tinyprog => (has("Success!"), None),
-        };
-        // A colour's escape may come right before the word. dfu-util says "no error" when all is well.
-        let failure =
-            regex!(r"(^|[ .!:]|\x1b\[[\d;]*m)(fail(ed|ure)?|error|aborting)($|[ .!:\x1b])");
-        let reports_failure =
-            |line: &&str| failure.is_match(&line.to_lowercase().replace("no error condition", ""));
-        match (wrote, started, lines().find(reports_failure)) {
-            (true, Some(false), _) => Self::NotStarted,
-            (.., Some(line)) => Self::Failed(line.escape_debug().to_string()),
-            (true, Some(true), _) => Self::Started,
-            (true, None, _) => Self::Written,
-            (false, ..) => Self::Unclear,
+        },
+        Programmer::DfuUtil => (has("Download done."), None),
+        Programmer::Tinyprog => (has("Success!"), None),
+    };
+    // A colour's escape may come right before the word. dfu-util says "no error" when all is well.
+    let failure = regex!(r"(^|[ .!:]|\x1b\[[\d;]*m)(fail(ed|ure)?|error|aborting)($|[ .!:\x1b])");
+    let reports_failure =
+        |line: &&str| failure.is_match(&line.to_lowercase().replace("no error condition", ""));
+    match (wrote, started, lines().find(reports_failure)) {
+        (true, Some(false), _) => Err(Error::Tool(format!(
+            "{name} wrote the bitstream, but the FPGA did not start (CDONE is low): check that \
+             --board is this board, and that its jumpers let the FPGA read its flash"
+        ))),
+        (.., Some(line)) => Err(failed(name, line.escape_debug())),
+        (true, Some(true), _) => {
+            Ok(format!("{name} says that it wrote {core}, and that the FPGA started."))
         }
+        (true, None, _) => Ok(format!("{name} says that it wrote {core}.")),
+        (false, ..) => Ok(format!("{name} ended without saying that it wrote {core}.")),
     }
 }
 
@@ -140,38 +129,43 @@ pub fn run(program: &Program, arguments: &[OsString], limit: Duration) -> Result
     match tools::output(command, limit, true).map_err(|cause| program.cannot_run(&cause))? {
         None => Err(program.tool.out_of_time(started.elapsed())),
         Some((status, said)) if status.success() || said.contains(DFU_RESET) => Ok(said),
-        Some((status, _)) => Err(failed(program, &status.to_string())),
+        Some((status, _)) => Err(failed(program.tool.name, status)),
     }
 }
 
-pub fn failed(program: &Program, how: &str) -> Error {
+fn failed(name: &str, how: impl Display) -> Error {
     Error::Tool(format!(
-        "{} failed ({how}): check that the board is plugged in, that no terminal program has it \
-         open, and that you may use its USB device",
-        program.tool.name
+        "{name} failed ({how}): check that the board is plugged in, that no terminal program has it \
+         open, and that you may use its USB device"
     ))
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Outcome::*;
     use super::Programmer::*;
     use super::*;
 
     #[test]
-    fn a_programmers_output_is_read_as_its_source_means_them() {
-        let failed = |line: &str| Failed(line.into());
+    fn a_programmers_output_is_read_as_its_source_means_it() {
+        let failed = |line: &str| &*format!("failed ({line})").leak();
+        let (started, written) = ("wrote it, and that the FPGA started.", "says that it wrote it.");
+        let (not_started, unclear) = ("the FPGA did not start", "ended without saying");
         let iceprog = "init..\ncdone: high\nreset..\ncdone: low\nprogramming..\nVERIFY OK\n";
         let icesprog = "write flash (104090 (0x1969a) Bytes)\r\nwrite 0x00000000\r\n";
         let loader = "Parse file DONE\nErasing: [====] 100.00%\nDone\n";
         let register = "displayReadReg 00004425\n\tCRC Error\n\tID Verify Failed\n";
         for (programmer, start, end, account) in [
-            (Iceprog, iceprog, "cdone: high\nBye.\n", Started),
-            (Iceprog, iceprog, "cdone: low\nBye.\n", NotStarted),
-            (Iceprog, "init..\ncdone: high\nreading..\n", "cdone: high\nBye.\n", Unclear),
-            (Iceprog, "Simple programming tool\n", "Usage: iceprog [-b|-n|-c] <input file>", Usage),
-            (Iceprog, "", "", Unclear),
-            (Icesprog, icesprog, "done\n", Written),
+            (Iceprog, iceprog, "cdone: high\nBye.\n", started),
+            (Iceprog, iceprog, "cdone: low\nBye.\n", not_started),
+            (Iceprog, "init..\ncdone: high\nreading..\n", "cdone: high\nBye.\n", unclear),
+            (
+                Iceprog,
+                "Simple programming tool\n",
+                "Usage: iceprog [-b|-n|-c] <input file>",
+                "usage",
+            ),
+            (Iceprog, "", "", unclear),
+            (Icesprog, icesprog, "done\n", written),
             (
                 Icesprog,
                 icesprog,
@@ -179,20 +173,20 @@ mod tests {
                 failed("icelink_ram_write 0x0 failed."),
             ),
             (Icesprog, "", "iCELink open fail!\n", failed("iCELink open fail!")),
-            (Icesprog, "probe chip\n", "done\n", Unclear),
-            (OpenFpgaLoader, loader, "Wait for CDONE DONE\n", Started),
-            (OpenFpgaLoader, loader, "Wait for CDONE FAIL\n", NotStarted),
+            (Icesprog, "probe chip\n", "done\n", unclear),
+            (OpenFpgaLoader, loader, "Wait for CDONE DONE\n", started),
+            (OpenFpgaLoader, loader, "Wait for CDONE FAIL\n", not_started),
             (OpenFpgaLoader, loader, "Fail\nWait for CDONE DONE\n", failed("Fail")),
             (OpenFpgaLoader, "", "Parse file FAIL\n", failed("Parse file FAIL")),
-            (OpenFpgaLoader, "Loading: [====] 100.00%\n", "Disable configuration: DONE\n", Written),
-            (OpenFpgaLoader, "Load SRAM: [====] 100.00%\n", "CRC check: Success\n", Written),
+            (OpenFpgaLoader, "Loading: [====] 100.00%\n", "Disable configuration: DONE\n", written),
+            (OpenFpgaLoader, "Load SRAM: [====] 100.00%\n", "CRC check: Success\n", written),
             (
                 OpenFpgaLoader,
                 "Flash SRAM: 100.00%\n",
                 "CRC check : FAIL",
                 failed("CRC check : FAIL"),
             ),
-            (OpenFpgaLoader, register, "Writing: [====] 100.00%\nDone\n", Written),
+            (OpenFpgaLoader, register, "Writing: [====] 100.00%\nDone\n", written),
             (OpenFpgaLoader, register, "Error: no flash\n", failed("Error: no flash")),
             (
                 OpenFpgaLoader,
@@ -200,13 +194,15 @@ mod tests {
                 "",
                 failed("POR should be set, aborting"),
             ),
-            (OpenFpgaLoader, "Erasing: [====] 100.00%\n", "Writing: [== ] 50.00%", Unclear),
-            (DfuUtil, "status(0) = No error condition is present\n", "Download done.\n", Written),
+            (OpenFpgaLoader, "Erasing: [====] 100.00%\n", "Writing: [== ] 50.00%", unclear),
+            (DfuUtil, "status(0) = No error condition is present\n", "Download done.\n", written),
             (DfuUtil, "", "Error during download\n", failed("Error during download")),
-            (Tinyprog, "    Programming at addr 028000\n", "    Success!\n", Written),
+            (Tinyprog, "    Programming at addr 028000\n", "    Success!\n", written),
             (Tinyprog, "    Programming at addr 028000\n", "    Failure!\n", failed("Failure!")),
         ] {
-            assert_eq!(Outcome::of(programmer, &format!("{start}{end}")), account, "{end}");
+            let said = reported(programmer, &format!("{start}{end}"), "it");
+            assert_eq!(said.is_ok(), [started, written, unclear].contains(&account), "{end}");
+            assert!(said.unwrap_or_else(|error| error.to_string()).contains(account), "{end}");
         }
     }
 }

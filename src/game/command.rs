@@ -3,13 +3,16 @@
 use super::{Refusal, Taking};
 use crate::game::positions::Limits;
 use crate::nim::{Rules, largest};
-use std::fmt;
+use itertools::Itertools;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display(rename_all = "lowercase")]
 pub enum Command {
+    #[display("")]
     Show,
     Help,
     /// With no heaps, the built-in position.
+    #[display("new{}", _0.iter().map(|heap| format!(" {heap}")).join(""))]
     New(Vec<u64>),
     Take(Taking),
     Go,
@@ -59,21 +62,6 @@ impl Command {
                 Ok(Self::Take(Taking { stones, heap: heap? as usize }))
             }
             _ => Err(Refusal::UnknownCommand),
-        }
-    }
-}
-
-impl fmt::Display for Command {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Show => Ok(()),
-            Self::Help => f.write_str("help"),
-            Self::Go => f.write_str("go"),
-            Self::Take(taking) => write!(f, "{taking}"),
-            Self::New(heaps) => {
-                f.write_str("new")?;
-                heaps.iter().try_for_each(|heap| write!(f, " {heap}"))
-            }
         }
     }
 }

@@ -14,7 +14,7 @@ pub struct Session<'a> {
     pub first: Player,
     heaps: Vec<u64>,
     /// This game's moves, in order.
-    moves: Vec<(Player, Taking)>,
+    pub moves: Vec<(Player, Taking)>,
 }
 
 impl<'a> Session<'a> {
@@ -76,10 +76,6 @@ impl<'a> Session<'a> {
         });
         blunder
             .unwrap_or("You had no winning move in that game: it was lost from the start.".into())
-    }
-
-    pub fn has_moves(&self) -> bool {
-        !self.moves.is_empty()
     }
 
     /// Your move is read from the heaps, since a board does not report one made with its buttons.

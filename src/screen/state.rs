@@ -271,7 +271,7 @@ impl<'a> Screen<'a> {
         }
         (self.heaps, self.machine_took) = (heaps, machine_took);
         self.phase = winner.map_or(Phase::Choosing, Phase::Over);
-        let has_lost = winner == Some(Player::Machine) && self.session.has_moves();
+        let has_lost = winner == Some(Player::Machine) && !self.session.moves.is_empty();
         self.advice = has_lost.then(|| self.session.review(self.rules));
         self.choose_heap(usize::from(self.heaps[self.choice.heap] == 0));
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 use std::{env, io};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Tool {
     pub name: &'static str,
     /// The environment variable that names another program in its place.
@@ -14,6 +14,7 @@ pub struct Tool {
     /// How to get it.
     pub install: &'static str,
     /// The arguments that make it tell its version, where it can.
+    #[serde(skip)]
     pub(super) version_query: &'static [&'static str],
     /// The oldest version that has all that nimhdl asks of it, where that is known.
     pub least_version: Option<&'static str>,

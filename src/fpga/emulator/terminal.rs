@@ -17,7 +17,7 @@ const IDLE_WAIT: Duration = Duration::from_secs(60);
 pub struct Terminal {
     ours: TTYPort,
     /// Held open, so that programs can come and go.
-    theirs: TTYPort,
+    _theirs: TTYPort,
 }
 
 fn failed(cause: impl Display) -> Error {
@@ -25,14 +25,10 @@ fn failed(cause: impl Display) -> Error {
 }
 
 impl Terminal {
-    pub fn open() -> Result<Self> {
+    /// Also returns the path that a terminal program opens.
+    pub fn open() -> Result<(String, Self)> {
         let (ours, theirs) = TTYPort::pair().map_err(failed)?;
-        Ok(Self { ours, theirs })
-    }
-
-    /// The path that a terminal program opens.
-    pub fn path(&self) -> String {
-        self.theirs.name().unwrap_or_default()
+        Ok((theirs.name().unwrap_or_default(), Self { ours, _theirs: theirs }))
     }
 
     pub fn serve(&mut self, board: &mut VirtualBoard) -> Result<Infallible> {

@@ -216,9 +216,9 @@ fn a_line_typed_before_the_first_clock_is_received() {
 
     let shell = shell("icestick", &spec(Variant::Boardstore, 1, 1));
     let mut board = unpowered(&shell, &core_of(&shell), |text| text);
-    let mut terminal = terminal::Terminal::open().unwrap();
-    let port = serialport::new(terminal.path(), crate::game::BAUD)
-        .timeout(std::time::Duration::from_secs(600));
+    let (path, mut terminal) = terminal::Terminal::open().unwrap();
+    let port =
+        serialport::new(path, crate::game::BAUD).timeout(std::time::Duration::from_secs(600));
     let mut port = port.open().unwrap();
     port.write_all(b"new 1\r").unwrap();
     std::thread::spawn(move || terminal.serve(&mut board).map(drop));
