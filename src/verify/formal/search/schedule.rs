@@ -11,6 +11,7 @@ use crate::verify::formal::kernel::claim::{Goal, Property};
 use crate::verify::formal::kernel::{Engine, Lit};
 use itertools::Itertools;
 use std::collections::BTreeSet;
+use std::mem::replace;
 use std::time::{Duration, Instant};
 
 /// An engine's first turn at a goal, unless the machine is slow or busy.
@@ -67,19 +68,19 @@ impl Schedule {
             self.try_all(search, "bounded search", Engine::Bounded { clocks }, turn / 2)?;
         }
         // Each refutation changes what the lemmas may take for granted, and what `recovery` asks.
-        let mut induced_after = None;
+        let (mut induced_after, mut has_looked) = (None, false);
         while !self.is_over(search) {
             let refuted = Some(search.raised().count() + search.kernel.excused().len());
-            if std::mem::replace(&mut induced_after, refuted) != refuted {
+            if replace(&mut induced_after, refuted) != refuted {
                 let limit = LONG_SHOT * self.first_turn();
                 let first_limit = search.is_wrong().then_some(limit);
                 self.induce(search, &mut miner, None, depth, first_limit)?;
+                if !replace(&mut has_looked, true) && !self.is_over(search) {
+                    search.adopt(explore::last_look(search.kernel.harness(), self.deadline));
+                }
                 let lemmas = search.kernel.lemmas().clone();
                 let limit = limit.max(10 * started.elapsed());
                 self.induce(search, &mut miner, Some(&lemmas), deeper, Some(limit))?;
-            }
-            if turn == self.first_turn() && !self.is_over(search) {
-                search.adopt(explore::last_look(search.kernel.harness(), self.deadline));
             }
             self.try_all(search, "bounded search", Engine::Bounded { clocks }, turn)?;
             self.try_all(search, "unbounded search", Engine::Pdr, turn)?;
