@@ -5,8 +5,8 @@
 mod common;
 
 use common::{Cost, OURS};
-use nimhdl::Error;
-use nimhdl::mutation::{LeanSays, LeanTrial, cores, lean_trials};
+use nimhdl::{Error, Spec};
+use nimhdl::mutation::{LeanSays, LeanTrial, lean_trials};
 use std::fmt::Write;
 use std::process::{Command, ExitCode};
 
@@ -84,7 +84,7 @@ fn one_size(table: &mut String) -> bool {
 /// Whether Lean and `prove` never contradict each other, on enough faults.
 fn faults(table: &mut String) -> Result<bool, Error> {
     let mut trials = Vec::new();
-    for (seed, spec) in (0..).zip(cores(FAULTS_SIZE.0, FAULTS_SIZE.1)) {
+    for (seed, spec) in (0..).zip(Spec::all(FAULTS_SIZE.0, FAULTS_SIZE.1)) {
         for trial in lean_trials(&spec, FAULTS_PER_CORE, seed)? {
             if trial.is_contradiction() || trial.is_refuted.is_none() {
                 eprintln!("{}: {trial:?}", spec.name());

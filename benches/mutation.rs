@@ -3,7 +3,7 @@
 //!
 //!     cargo bench --features mutation --bench mutation [-- FAULTS_PER_CORE [SEED]]
 
-use nimhdl::mutation::{Catches, Fate, Trial, cores, trials};
+use nimhdl::mutation::{Catches, Fate, Trial, trials};
 use nimhdl::{Error, Spec, Style, Variant};
 use rayon::prelude::*;
 use std::process::ExitCode;
@@ -19,7 +19,7 @@ fn specs() -> Result<Vec<Spec>, Error> {
     let (bits, heaps) = WIDE_SIZE;
     let tuned = |variant| Spec::new(variant, bits, heaps)?.with_style(Style::Tuned);
     let wide = [tuned(Variant::Boardstore)?, tuned(Variant::Witness)?];
-    Ok(SIZES.into_iter().flat_map(|(bits, heaps)| cores(bits, heaps)).chain(wide).collect())
+    Ok(SIZES.into_iter().flat_map(|(bits, heaps)| Spec::all(bits, heaps)).chain(wide).collect())
 }
 
 #[derive(Default)]

@@ -1,6 +1,6 @@
 //! Which cases a check reached.
 
-use super::Stream;
+use super::stimulus::Tally;
 use crate::nim::{Decision, Kind, Output, Token};
 use serde::Serialize;
 use std::iter::zip;
@@ -14,12 +14,8 @@ pub struct Coverage {
     pub empty_boards: u64,
     pub idle_clocks: u64,
     pub resets: u64,
-    pub short_boards: u64,
-    pub long_boards: u64,
-    pub changed_boards: u64,
-    pub whole_games: u64,
-    /// Boards played from the list of all.
-    pub listed_boards: u64,
+    #[serde(flatten)]
+    pub sent: Tally,
     /// The clocks after which the registers were compared.
     #[serde(skip)]
     pub register_clocks: u64,
@@ -60,16 +56,6 @@ impl Coverage {
         }
     }
 
-    /// Counts what only a stream knows of itself.
-    pub fn count_stream(&mut self, stream: &Stream) {
-        let tally = stream.tally();
-        self.short_boards += tally.short_boards;
-        self.long_boards += tally.long_boards;
-        self.changed_boards += tally.changed_boards;
-        self.whole_games += tally.whole_games;
-        self.listed_boards += tally.listed_boards;
-    }
-
     pub fn merge(mut self, other: Self) -> Self {
         self.tokens += other.tokens;
         self.sums += other.sums;
@@ -78,11 +64,7 @@ impl Coverage {
         self.empty_boards += other.empty_boards;
         self.idle_clocks += other.idle_clocks;
         self.resets += other.resets;
-        self.short_boards += other.short_boards;
-        self.long_boards += other.long_boards;
-        self.changed_boards += other.changed_boards;
-        self.whole_games += other.whole_games;
-        self.listed_boards += other.listed_boards;
+        self.sent += other.sent;
         self.register_clocks += other.register_clocks;
         self.top_bits |= other.top_bits;
         self.moved_in.resize(self.moved_in.len().max(other.moved_in.len()), false);

@@ -22,17 +22,18 @@ const BURST: usize = 64;
 
 /// Boards of up to this many bits are all played.
 const QUICK_EXHAUSTIVE_BITS: usize = 12;
+const LONG_EXHAUSTIVE_BITS: usize = 20;
 
 pub struct Plan<'a> {
     core: &'a Core,
     seed: u64,
     lanes: usize,
     clocks: usize,
-    batches: u64,
+    pub batches: u64,
     /// Batches that begin within this many tokens compare the registers on every clock.
     first_tokens: u64,
     /// How many boards there are, if all are played.
-    all_boards: Option<u64>,
+    pub all_boards: Option<u64>,
 }
 
 impl<'a> Plan<'a> {
@@ -117,7 +118,7 @@ impl<'a> Plan<'a> {
             return Err(self.explain(self.stream(batch, lane).take(clock + 1).collect()));
         }
         let mut coverage = comparison.coverage;
-        streams.iter().for_each(|stream| coverage.count_stream(stream));
+        streams.iter().for_each(|stream| coverage.sent += stream.sent_in_full);
         Ok(coverage)
     }
 
@@ -129,24 +130,12 @@ impl<'a> Plan<'a> {
         let found = replay(&tokens).expect("a stream fails alone as it did among others");
         shrink(found, replay)
     }
-}
 
-/// The long check of `verify`.
-impl<'a> Plan<'a> {
-    const LONG_EXHAUSTIVE_BITS: usize = 20;
-
+    /// The long check of `verify`.
     pub fn long(core: &'a Core, least_tokens: u64, seed: u64) -> Self {
-        let mut plan = Self::new(core, seed, Self::LONG_EXHAUSTIVE_BITS);
+        let mut plan = Self::new(core, seed, LONG_EXHAUSTIVE_BITS);
         plan.batches = plan.batches.max(least_tokens.div_ceil(plan.tokens_per_batch()));
         plan
-    }
-
-    pub fn batches(&self) -> u64 {
-        self.batches
-    }
-
-    pub fn all_boards(&self) -> Option<u64> {
-        self.all_boards
     }
 
     /// Batches that may run at once, since each lane holds a board or its window.

@@ -85,7 +85,7 @@ fn the_check_reaches_every_case() {
 #[test]
 fn few_boards_are_all_played() {
     for spec in Spec::all(3, 4).iter().filter(|spec| spec.makes_moves()) {
-        assert_eq!(Core::new(spec).check().unwrap().coverage().listed_boards, 1 << 12);
+        assert_eq!(Core::new(spec).check().unwrap().coverage().sent.listed_boards, 1 << 12);
     }
 }
 

@@ -112,7 +112,7 @@ impl Build {
             Built::Bitstream(_) => rows.extend([
                 row("bitstream", bitstream.display()),
                 row("to repeat it", script),
-                row("next", format_args!("nimhdl flash {}", self.board)),
+                row("next", format_args!("nimhdl flash {}", self.board.typed())),
             ]),
             Built::Sources(names) => {
                 let (files, folder) = (names.len(), folder.display());

@@ -21,8 +21,7 @@ impl Emulate {
     #[cfg(unix)]
     pub fn run(self) -> Result<()> {
         use super::report;
-        use crate::fpga::emulator::VirtualBoard;
-        use crate::fpga::emulator::terminal::Terminal;
+        use crate::fpga::emulator::{VirtualBoard, terminal};
         use crate::fpga::family::Emulation;
         use crate::fpga::record::Record;
         use crate::game::BAUD;
@@ -37,18 +36,19 @@ impl Emulate {
                 board.device.family.name
             ));
         }
-        let mut emulated = self.limit.run(|| VirtualBoard::load(&board, &folder))?;
+        let emulated = self.limit.run(|| VirtualBoard::load(&board, &folder))?;
         let (name, core) = (&board.name, record.core.escape_debug().to_string());
         // This frees the folder.
         drop(record);
 
-        let (port, mut terminal) = Terminal::open()?;
-        report::print(&port)?;
-        report::note(format_args!(
-            "A virtual {name} runs {core} on that port, until Ctrl-C. In another terminal:\n  \
-             picocom -b {BAUD} {port}\n  nimhdl play --port {port}"
-        ));
-        match terminal.serve(&mut emulated)? {}
+        terminal::serve(emulated, |port| {
+            report::print(port)?;
+            report::note(format_args!(
+                "A virtual {name} runs {core} on that port, until Ctrl-C. In another terminal:\n  \
+                 picocom -b {BAUD} {port}\n  nimhdl play --port {port}"
+            ));
+            Ok(())
+        })
     }
 
     #[cfg(not(unix))]

@@ -10,7 +10,6 @@ use crate::nim::{Rules, Token};
 use crate::spec::{PowerUp, Spec, Style, Variant};
 use crate::verify::explain::breaches;
 use clap::Args;
-use std::fmt;
 use std::path::PathBuf;
 
 #[derive(Args)]
@@ -120,13 +119,11 @@ impl BoardFlags {
         let folder = self.out.clone().unwrap_or(board.usual_folder());
         Ok((board, folder))
     }
-}
 
-/// As they would be typed again.
-impl fmt::Display for BoardFlags {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        write!(f, "--board {}", report::quoted(&self.board))?;
-        self.out.iter().try_for_each(|folder| write!(f, " --out {}", report::quoted(folder)))
+    /// As they would be typed again.
+    pub fn typed(&self) -> String {
+        let out = self.out.as_ref().map(|folder| format!(" --out {}", report::quoted(folder)));
+        format!("--board {}{}", report::quoted(&self.board), out.unwrap_or_default())
     }
 }
 

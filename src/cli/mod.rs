@@ -2,7 +2,6 @@
 
 mod boards;
 mod build;
-mod completions;
 mod cosim;
 mod doctor;
 mod emulate;
@@ -48,7 +47,15 @@ enum Command {
     Play(play::Play),
     Boards(boards::Boards),
     Doctor(doctor::Doctor),
-    Completions(completions::Completions),
+    /// Print a script that makes a shell complete nimhdl's commands and flags
+    #[command(after_help = "\
+Examples:
+  nimhdl completions bash > ~/.local/share/bash-completion/completions/nimhdl
+  nimhdl completions fish > ~/.config/fish/completions/nimhdl.fish")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Flags that cannot be read end the program, and `prove --json` still prints its document.
@@ -78,6 +85,10 @@ pub fn run_command_line() -> ! {
         Command::Play(command) => command.run(),
         Command::Boards(command) => command.run(),
         Command::Doctor(command) => command.run(),
-        Command::Completions(command) => command.run(Command::command()),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Command::command(), "nimhdl", &mut script);
+            report::print(String::from_utf8_lossy(&script).trim_end())
+        }
     })
 }

@@ -123,13 +123,13 @@ pub fn cases(spec: &Spec, reached: &Coverage) -> Vec<[String; 2]> {
             row("moves", count(reached.moves)),
             row("heaps moved in", heaps),
             row("empty boards", count(reached.empty_boards)),
-            row("whole games", count(reached.whole_games)),
-            row("short boards", count(reached.short_boards)),
-            row("long boards", count(reached.long_boards)),
+            row("whole games", count(reached.sent.whole_games)),
+            row("short boards", count(reached.sent.short_boards)),
+            row("long boards", count(reached.sent.long_boards)),
         ]);
     }
     if spec.passes() > 1 {
-        rows.push(row("changed replays", count(reached.changed_boards)));
+        rows.push(row("changed replays", count(reached.sent.changed_boards)));
     }
     rows.push(row("idle clocks", count(reached.idle_clocks)));
     rows.push(row("resets", count(reached.resets)));

@@ -51,7 +51,8 @@ impl Verify {
         let rate = reached.tokens as f64 / seconds / 1e6;
         report::note(format_args!("{seconds:.2} s, {rate:.1} million tokens a second"));
 
-        let exhaustive = spec.makes_moves() && plan.all_boards() == Some(reached.listed_boards);
+        let boards = reached.sent.listed_boards;
+        let exhaustive = spec.makes_moves() && plan.all_boards == Some(boards);
         if self.json {
             return report::json(&json!({
                 "name": spec.name(),
@@ -68,9 +69,7 @@ impl Verify {
             row("core", spec.name()),
             row("passed", format_args!("{} clocks: {compared}", count(reached.tokens))),
         ];
-        rows.extend(
-            exhaustive.then(|| row("boards", format_args!("all {}", count(reached.listed_boards)))),
-        );
+        rows.extend(exhaustive.then(|| row("boards", format_args!("all {}", count(boards)))));
         rows.extend(report::cases(&spec, &reached));
         report::table(&rows)
     }
@@ -80,7 +79,7 @@ impl Verify {
         let threads = chosen.min(plan.most_threads());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build();
         let pool = pool.map_err(|cause| Error::Tool(format!("{cause}: lower --threads")))?;
-        let (batches, round) = (plan.batches(), BATCHES_PER_ROUND * threads as u64);
+        let (batches, round) = (plan.batches, BATCHES_PER_ROUND * threads as u64);
         let mut reached = Coverage::default();
         for first in (0..batches).step_by(round as usize) {
             progress::step(&format!("comparing with the model: {}%", 20 * first / batches * 5));

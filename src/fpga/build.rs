@@ -219,7 +219,8 @@ impl<'a> Flow<'a> {
 
     /// Only nextpnr knows which pins a package has.
     fn absent_pin(&self, failure: &Failure) -> Option<Error> {
-        let absent = self.tools.vocabulary.absent_pin(failure)?;
+        let (cause, before) = (failure.cause(), self.tools.vocabulary.absent_pin);
+        let (absent, _) = cause.split_once(before)?.1.split_once(['\'', ' '])?;
         let (port, pin) = self.board.pins().into_iter().find(|(_, pin)| pin.as_str() == absent)?;
         Some(Error::Input(format!(
             "the package {} has no I/O pin {pin}, which the board file gives for {port}: \

@@ -40,11 +40,6 @@ impl Clock {
         self.0
     }
 
-    /// How often it must be halved to be no faster than `mhz`.
-    pub fn halvings_to(self, mhz: f64) -> u32 {
-        (self.0 / mhz).log2().ceil().max(0.0) as u32
-    }
-
     pub fn halved(self, times: u32) -> Self {
         Self(self.0 / f64::from(1 << times))
     }

@@ -100,12 +100,6 @@ pub enum Active {
     Low,
 }
 
-impl Active {
-    pub fn opposite(self) -> Self {
-        if self == Self::High { Self::Low } else { Self::High }
-    }
-}
-
 /// What an LED shows.
 #[derive(Clone, Copy, Debug, Display, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]

@@ -10,15 +10,6 @@ pub enum Player {
     Machine,
 }
 
-impl Player {
-    pub fn opponent(self) -> Self {
-        match self {
-            Self::You => Self::Machine,
-            Self::Machine => Self::You,
-        }
-    }
-}
-
 /// A move as a player says it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, derive_more::Display)]
 #[display("take {stones} from {heap}")]

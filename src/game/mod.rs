@@ -105,7 +105,8 @@ impl Game {
 
     fn winner(&self) -> Option<Player> {
         let last = self.last_mover.filter(|_| self.heaps.iter().all(|&heap| heap == 0))?;
-        Some(if self.rules == Rules::Normal { last } else { last.opponent() })
+        let you_win = (last == Player::You) == (self.rules == Rules::Normal);
+        Some(if you_win { Player::You } else { Player::Machine })
     }
 
     fn turn(&self, machine_took: Option<Taking>) -> Answer {

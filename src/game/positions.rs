@@ -5,7 +5,7 @@ use crate::nim::largest;
 use crate::spec::{MOST_HEAPS, Spec};
 
 /// The most bits in a heap, and the most heaps.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     pub bits: usize,
     pub heaps: usize,

@@ -9,7 +9,6 @@ pub use port::{Port, Width};
 
 use crate::nim::{Decision, Move, Output};
 use Port::*;
-use std::fmt;
 
 /// N heaps of B bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,19 +32,13 @@ pub struct Interface {
 }
 
 /// A port or register that does not hold what the model says.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, derive_more::Display)]
+#[display("{signal} is {}, expected {expected}", actual.map_or("unknown".into(), |v| v.to_string()))]
 pub struct Difference {
     pub signal: String,
     pub expected: u64,
     /// `None` where a four-state simulator shows x or z.
     pub actual: Option<u64>,
-}
-
-impl fmt::Display for Difference {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let actual = self.actual.map_or("unknown".into(), |v| v.to_string());
-        write!(f, "{} is {actual}, expected {}", self.signal, self.expected)
-    }
 }
 
 impl Interface {

@@ -6,7 +6,6 @@ mod token;
 pub use token::{Kind, Token};
 
 use serde::Serialize;
-use std::fmt;
 
 /// A move: set one heap to a smaller size.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -18,27 +17,20 @@ pub struct Move {
 }
 
 /// A controller's answer to a position.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, derive_more::Display)]
 #[serde(untagged)]
 pub enum Decision {
     /// Play this move.
+    #[display("heap {} → {}", _0.heap, _0.size)]
     Play(Move),
     /// Every heap is empty.
+    #[display("no move")]
     NoMove,
 }
 
 impl From<Option<Move>> for Decision {
     fn from(choice: Option<Move>) -> Self {
         choice.map_or(Self::NoMove, Self::Play)
-    }
-}
-
-impl fmt::Display for Decision {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Play(Move { heap, size }) => write!(f, "heap {heap} → {size}"),
-            Self::NoMove => f.write_str("no move"),
-        }
     }
 }
 

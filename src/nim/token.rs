@@ -5,24 +5,18 @@ use std::fmt;
 use std::str::FromStr;
 
 /// Which of `tok_row`, `tok_sep` and `tok_reset` are high. The first two never are together.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum Kind {
     Idle = 0b000,
     Row = 0b001,
     Sep = 0b010,
     Reset = 0b100,
+    #[strum(serialize = "reset+row")]
     ResetWithRow = 0b101,
+    #[strum(serialize = "reset+sep")]
     ResetWithSep = 0b110,
 }
-
-const WORDS: [(&str, Kind); 6] = [
-    ("idle", Kind::Idle),
-    ("row", Kind::Row),
-    ("sep", Kind::Sep),
-    ("reset", Kind::Reset),
-    ("reset+row", Kind::ResetWithRow),
-    ("reset+sep", Kind::ResetWithSep),
-];
 
 /// What a core's token port carries in one clock.
 ///
@@ -75,12 +69,10 @@ impl Token {
 
 impl fmt::Display for Token {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let listed = WORDS.iter().find(|(_, kind)| *kind == self.kind);
-        let (word, _) = listed.expect("every kind has a word");
         match (self.kind, self.data) {
             (Kind::Row, heap) => write!(f, "{heap}"),
-            (_, 0) => f.write_str(word),
-            (_, data) => write!(f, "{word}:{data}"),
+            (kind, 0) => write!(f, "{kind}"),
+            (kind, data) => write!(f, "{kind}:{data}"),
         }
     }
 }
@@ -95,9 +87,8 @@ impl FromStr for Token {
             None if text.eq_ignore_ascii_case("row") => ("row", ""),
             None => (text, "0"),
         };
-        let listed = WORDS.iter().find(|(w, _)| w.eq_ignore_ascii_case(word));
-        match (listed, data.parse()) {
-            (Some(&(_, kind)), Ok(data)) => Ok(Self::new(kind, data)),
+        match (word.parse(), data.parse()) {
+            (Ok(kind), Ok(data)) => Ok(Self::new(kind, data)),
             _ => Err(Error::Input(format!(
                 "`{}` is no token: write a heap as a whole number from 0 to 2^B - 1, \
                  or sep, reset, idle or idle:<data>",
@@ -113,7 +104,8 @@ mod tests {
 
     #[test]
     fn every_token_reads_back_as_it_was_written() {
-        for (_, kind) in WORDS {
+        use Kind::*;
+        for kind in [Idle, Row, Sep, Reset, ResetWithRow, ResetWithSep] {
             for data in [0, 5, u64::MAX] {
                 let token = Token::new(kind, data);
                 assert_eq!(token.to_string().parse::<Token>().unwrap(), token);

@@ -40,6 +40,20 @@ pub enum Style {
     Threshold,
 }
 
+/// How a core comes to its first known state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, strum::Display)]
+#[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+#[non_exhaustive]
+pub enum PowerUp {
+    /// Every register starts at zero, as on an FPGA.
+    #[default]
+    Zero,
+    /// No register has an initial value, as in an ASIC, and the first token must be a reset.
+    Reset,
+}
+
 pub struct Kind {
     /// How often it reads the board for one decision.
     pub passes: usize,
@@ -176,17 +190,11 @@ impl Variant {
 impl Style {
     /// Whether it is built on the paper's formulas.
     pub(crate) fn is_the_papers(self) -> bool {
-        match self {
-            Self::Certified | Self::Threshold => true,
-            Self::Tuned => false,
-        }
+        matches!(self, Self::Certified | Self::Threshold)
     }
 
     /// Whether its gates are compiled to a threshold network, which has one size only.
     pub(crate) fn is_network(self) -> bool {
-        match self {
-            Self::Threshold => true,
-            Self::Certified | Self::Tuned => false,
-        }
+        self == Self::Threshold
     }
 }

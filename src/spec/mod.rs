@@ -2,12 +2,10 @@
 
 mod kind;
 mod name;
-mod power_up;
 mod timescale;
 
-pub use kind::{MOST_HEAPS, Paper, Style, Variant};
+pub use kind::{MOST_HEAPS, Paper, PowerUp, Style, Variant};
 pub use name::{check_identifier, is_keyword};
-pub use power_up::PowerUp;
 
 use crate::error::{Error, Result};
 use crate::interface::{Bus, Interface, Size, registers::WORD_BITS};
@@ -302,7 +300,7 @@ impl Spec {
 
     /// Every variant, style and rule set at one size.
     #[cfg(any(test, feature = "mutation"))]
-    pub(crate) fn all(bits: usize, heaps: usize) -> Vec<Self> {
+    pub fn all(bits: usize, heaps: usize) -> Vec<Self> {
         let mut all = Vec::new();
         for variant in Variant::ALL {
             for style in [Style::Certified, Style::Tuned, Style::Threshold] {

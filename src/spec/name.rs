@@ -44,10 +44,8 @@ pub fn is_keyword(name: &str) -> bool {
 pub fn check_identifier(name: &str) -> Result<()> {
     let starts_well = name.starts_with(|c: char| c.is_ascii_alphabetic() || c == '_');
     if !starts_well || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_') {
-        refuse(
-            name,
-            "is no Verilog identifier: use ASCII letters, digits and _, and no digit first",
-        )
+        let fix = "use ASCII letters, digits and _, and no digit first";
+        refuse(name, &format!("is no Verilog identifier: {fix}"))
     } else if name.len() > LONGEST {
         refuse(name, &format!("is too long: use at most {LONGEST} characters"))
     } else if is_keyword(name) {

@@ -19,7 +19,7 @@ pub struct Job<'a> {
     workspace: &'a Workspace,
     program: Program,
     command: Command,
-    log: String,
+    pub(super) log: String,
     outputs: Vec<&'a str>,
     limit: Duration,
     patience: Option<Duration>,

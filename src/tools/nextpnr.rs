@@ -38,14 +38,6 @@ pub struct Vocabulary {
     pub absent_pin: &'static str,
 }
 
-impl Vocabulary {
-    /// The pin that the package lacks, if that is why nextpnr failed.
-    pub fn absent_pin(&self, failure: &Failure) -> Option<String> {
-        let cause = failure.cause();
-        Some(cause.split_once(self.absent_pin)?.1.split_once(['\'', ' '])?.0.into())
-    }
-}
-
 /// Whether nextpnr failed because it found no place for a cell.
 pub fn is_too_full(failure: &Failure) -> bool {
     ["placement", "to place"].iter().any(|words| failure.cause().contains(words))

@@ -46,33 +46,24 @@ impl Simulator {
     }
 
     pub fn is_installed(self) -> bool {
-        match self {
-            Self::Verilator => Tool::VERILATOR.locate().is_ok(),
-            Self::Icarus => Tool::IVERILOG.locate().is_ok(),
-        }
+        if self == Self::Icarus { Tool::IVERILOG } else { Tool::VERILATOR }.locate().is_ok()
     }
 }
 
 impl Compiler<'_> {
     /// `arguments` are files, and options of this simulator's. Returns the log.
     fn elaborate(&self, top: &str, arguments: &[String]) -> Result<String> {
-        let (job, log) = match self.simulator {
-            Simulator::Verilator => {
-                (verilator::translate(self.workspace, top, arguments)?, "verilator.log")
-            }
+        let job = match self.simulator {
+            Simulator::Verilator => verilator::translate(self.workspace, top, arguments)?,
             Simulator::Icarus => {
                 let fixed = ["-g2012", "-o", COMPILED, "-s", top].map(String::from);
-                let (arguments, log) = ([&fixed, arguments].concat(), "iverilog.log");
-                (
-                    self.workspace
-                        .job(&Tool::IVERILOG.find()?, &arguments, log)
-                        .making(&[COMPILED]),
-                    log,
-                )
+                let (iverilog, arguments) = (Tool::IVERILOG.find()?, [&fixed, arguments].concat());
+                self.workspace.job(&iverilog, &arguments, "iverilog.log").making(&[COMPILED])
             }
         };
+        let log = job.log.clone();
         job.finish()?.map_err(self.blame)?;
-        self.workspace.read(log)
+        self.workspace.read(&log)
     }
 
     pub fn compile(&self, top: &str, mut arguments: Vec<String>) -> Result<Simulation> {

@@ -3,7 +3,7 @@
 use super::facts;
 use super::layout::{comment, local_name, range};
 use crate::core::Core;
-use crate::interface::{Port, Width};
+use crate::interface::{Interface, Port, Width};
 use crate::nim::Rules;
 use crate::support::template;
 use serde_json::json;
@@ -15,13 +15,7 @@ pub fn file(core: &Core, has_parameters: bool, body: &str) -> String {
     let parameters = sizes.take(1 + usize::from(spec.makes_moves()));
     let parameters = listed(parameters.map(|(name, value)| format!("parameter {name} = {value}")));
 
-    let range = |port: Port| match (has_parameters, port.width()) {
-        (true, Width::Heap) => format!("[{b}-1:0] "),
-        (true, Width::Index) => format!("[$clog2({n}+1)-1:0] "),
-        (false, _) | (_, Width::Bit) => range(interface.width(port)),
-    };
-    let declarations =
-        declarations(interface.ports().map(|port| (port.is_input(), range(port), port.name())));
+    let declarations = port_declarations(interface, has_parameters.then_some([&b, &n]));
 
     let header = "«purpose» «origin» This file is yours, to use under any terms.\n\
                   «protocol» «resets»\n«assurance»";
@@ -37,6 +31,16 @@ pub fn file(core: &Core, has_parameters: bool, body: &str) -> String {
         "body": body,
     });
     template::render(include_str!("core.v.tera"), &values)
+}
+
+/// A core's, with their widths in terms of these names for B and N, or else as numbers.
+pub fn port_declarations(interface: Interface, sizes: Option<[&str; 2]>) -> Vec<String> {
+    let range = |port: Port| match (sizes, port.width()) {
+        (Some([b, _]), Width::Heap) => format!("[{b}-1:0] "),
+        (Some([_, n]), Width::Index) => format!("[$clog2({n}+1)-1:0] "),
+        (None, _) | (_, Width::Bit) => range(interface.width(port)),
+    };
+    declarations(interface.ports().map(|port| (port.is_input(), range(port), port.name())))
 }
 
 /// Each port's declaration, in aligned columns, from whether it is an input, its range and its name.

@@ -12,6 +12,7 @@ mod unrolled;
 pub mod wrapper;
 
 pub use facts::facts;
+pub use frame::port_declarations;
 pub use layout::local_name;
 
 use crate::check::Checked;

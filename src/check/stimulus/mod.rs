@@ -15,13 +15,14 @@ const SUMMARY_ROWS: usize = 3;
 const MOST_KEPT_HEAPS: usize = 1 << 16;
 
 /// What a stream has sent in full.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, derive_more::AddAssign, serde::Serialize)]
 pub struct Tally {
     pub short_boards: u64,
     pub long_boards: u64,
     /// Second passes that differ from the first.
     pub changed_boards: u64,
     pub whole_games: u64,
+    /// Boards played from the list of all.
     pub listed_boards: u64,
 }
 
@@ -55,7 +56,7 @@ pub struct Stream {
     opens_with_reset: bool,
     /// What will have been sent once this board is.
     promised: Tally,
-    tally: Tally,
+    pub sent_in_full: Tally,
 }
 
 impl Stream {
@@ -79,7 +80,7 @@ impl Stream {
             breached: false,
             opens_with_reset: spec.needs_reset(),
             promised: Tally::default(),
-            tally: Tally::default(),
+            sent_in_full: Tally::default(),
         };
         stream.open();
         stream
@@ -115,10 +116,6 @@ impl Stream {
         Self::rows_per_board(spec).min(MOST_KEPT_HEAPS)
     }
 
-    pub fn tally(&self) -> Tally {
-        self.tally
-    }
-
     /// Sends up to `most` rows of the board at once, as far as no other token comes between them.
     #[inline]
     pub fn next_rows(&mut self, most: usize) -> &[u64] {
@@ -150,7 +147,7 @@ impl Stream {
             (self.passes_left, self.breached, self.in_game) = (0, false, false);
         }
         if self.passes_left == 0 {
-            self.tally = self.promised;
+            self.sent_in_full = self.promised;
             self.next_board();
         } else {
             self.next_pass();
@@ -200,7 +197,7 @@ impl Stream {
         self.passes_left -= 1;
         self.sent = 0;
         self.pass = Pass { rows: heaps, end: Kind::Sep };
-        let listed = self.promised.listed_boards > self.tally.listed_boards;
+        let listed = self.promised.listed_boards > self.sent_in_full.listed_boards;
         if listed || self.in_game {
             return;
         }

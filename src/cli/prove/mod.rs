@@ -122,7 +122,9 @@ impl Prove {
         let design = Design::read(&spec, &self.rtl)?;
         files::check_apart(&self.vcd, &design.inputs())?;
         draft(formal::undecided(&design.spec, self.rtl.moves, &self.only)?);
-        Prover::find(Until::AllDecided)?.only(self.only.clone()).prove(&design, deadline)
+        let mut prover = Prover::find(Until::AllDecided)?;
+        prover.only.clone_from(&self.only);
+        prover.prove(&design, deadline)
     }
 
     fn theorem(&self, draft: Draft) -> Result<Report> {

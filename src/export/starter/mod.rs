@@ -6,9 +6,10 @@ mod script;
 use crate::check::Stream;
 use crate::design::{Contract, Latency, Moves};
 use crate::error::{Error, Result};
-use crate::interface::{Port, Width};
+use crate::interface::Port;
 use crate::nim::Rules;
 use crate::support::{files, template};
+use crate::verilog::port_declarations;
 use script::Script;
 use serde_json::json;
 use std::path::{Path, PathBuf};
@@ -44,18 +45,11 @@ fn wrapped(text: &str, indent: &str) -> String {
 
 fn texts(contract: &Contract) -> [String; 2] {
     let Contract { spec, interface, .. } = contract;
-    let last = interface.ports().last();
-    let port = |port: Port| {
-        let direction = if port.is_input() { "input" } else { "output" };
-        let range = match port.width() {
-            Width::Bit => "",
-            Width::Heap => "[B-1:0]",
-            Width::Index => "[$clog2(N+1)-1:0]",
-        };
-        let entry = format!("{}{}", port.name(), if Some(port) == last { "" } else { "," });
+    let declarations = port_declarations(*interface, Some(["B", "N"]));
+    let port = |(port, declaration): (Port, String)| {
         json!({
             "name": port.name(),
-            "declaration": format!("{direction:6} wire {range:17} {entry:11}"),
+            "declaration": declaration,
             "input": port.is_input(),
             "width": interface.width(port),
             "meaning": port.meaning(),
@@ -76,7 +70,7 @@ fn texts(contract: &Contract) -> [String; 2] {
         "misere": spec.rules() == Rules::Misere,
         "any": contract.moves == Moves::Any,
         "needs_reset": spec.needs_reset(),
-        "ports": Vec::from_iter(interface.ports().map(port)),
+        "ports": Vec::from_iter(interface.ports().zip(declarations).map(port)),
         "positions": script.positions,
         "tokens": script.tokens,
         "script": script.calls,

@@ -12,6 +12,7 @@ pub use super::wire::{PinUse, Wire};
 use super::Device;
 use super::clock::Clock;
 use crate::error::{Error, Result};
+use crate::game::positions::Limits;
 use crate::support::files;
 use itertools::Itertools;
 use serde::Deserialize;
@@ -130,13 +131,6 @@ pub struct Digits {
     size: Vec<Pin>,
 }
 
-/// The largest game that a board can show.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Panel {
-    pub bits: usize,
-    pub heaps: usize,
-}
-
 /// What a message calls a light or a button.
 pub fn name_or_pin(name: &Option<Label>, pin: &Pin) -> String {
     name.as_ref().map_or(format!("pin {pin}"), Label::to_string)
@@ -227,7 +221,7 @@ impl Board {
 
     /// How often the oscillator is halved before it clocks the game.
     pub fn halvings(&self) -> u32 {
-        self.clock.mhz.halvings_to(self.device.family.fastest_game_mhz)
+        (self.clock.mhz.mhz() / self.device.family.fastest_game_mhz).log2().ceil().max(0.0) as u32
     }
 
     pub fn game_clock(&self) -> Clock {
@@ -238,13 +232,13 @@ impl Board {
         self.leds.iter().find(|led| led.shows.contains(&role))
     }
 
-    /// `None` for a board on which one cannot play without a computer.
-    pub fn panel(&self) -> Option<Panel> {
+    /// The largest game that its lights and buttons can play, if it has enough of them.
+    pub fn panel(&self) -> Option<Limits> {
         let shown = |role: fn(u8) -> Role| match self.digits {
             Some(_) => 4,
             None => (0..16).take_while(|&bit| self.led_for(role(bit)).is_some()).count(),
         };
-        let panel = Panel { bits: shown(Role::SizeBit), heaps: 1 << shown(Role::HeapBit) };
+        let panel = Limits { bits: shown(Role::SizeBit), heaps: 1 << shown(Role::HeapBit) };
         (self.buttons.is_some() && panel.bits > 0).then_some(panel)
     }
 

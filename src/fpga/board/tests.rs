@@ -11,7 +11,7 @@ serial = { rx = 6, tx = 9 }
 fn the_boards_with_buttons_show_four_heaps_of_four_bits_or_more() {
     for board in Board::built_in().filter(|board| board.buttons.is_some()) {
         let heaps = if board.name == "goboard" { 16 } else { 4 };
-        assert_eq!(board.panel(), Some(Panel { bits: 4, heaps }), "{}", board.name);
+        assert_eq!(board.panel(), Some(Limits { bits: 4, heaps }), "{}", board.name);
     }
 }
 

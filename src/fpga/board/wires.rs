@@ -22,7 +22,8 @@ impl Board {
             add(format!("led_{at}"), &led.pin, PinUse::output("an active-high LED", needs_high));
         }
         for (job, button) in self.buttons.iter().flat_map(Buttons::all) {
-            add(format!("button_{job}"), &button.pin, PinUse::Input(button.active.opposite()));
+            let at_rest = if button.active == Active::High { Active::Low } else { Active::High };
+            add(format!("button_{job}"), &button.pin, PinUse::Input(at_rest));
         }
         if let Some(digits) = &self.digits {
             let usage = PinUse::output("an active-high segment", digits.active == Active::High);

@@ -23,6 +23,7 @@ pub struct VirtualBoard {
     /// The clock of the start bit being received, and the bits sampled since.
     frame: Option<(u64, Vec<bool>)>,
     tx: bool,
+    /// What the board has sent and nobody has taken. A byte with no stop bit reads as 0xFF.
     received: Vec<u8>,
 }
 
@@ -62,11 +63,6 @@ impl VirtualBoard {
     /// Leaves the line idle for as long as `bytes` bytes would take.
     pub fn wait(&mut self, bytes: usize) -> Result<()> {
         self.drive(std::iter::once((true, 10.0 * bytes as f64)))
-    }
-
-    /// What the board has sent since the last call. A byte with no stop bit reads as 0xFF.
-    pub fn take_received(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.received)
     }
 
     /// Holds RX at each level for that many bit times.

@@ -21,12 +21,7 @@ pub fn height(screen: &Screen) -> u16 {
 }
 
 pub fn draw(frame: &mut Frame, area: Rect, screen: &Screen) {
-    if let Some(playback) = screen.playback.as_ref().filter(|_| area.height >= LEAST_HEIGHT) {
-        frame.render_widget(paragraph(playback, area), area);
-    }
-}
-
-fn paragraph(playback: &Playback, area: Rect) -> Paragraph<'static> {
+    let (Some(playback), LEAST_HEIGHT..) = (&screen.playback, area.height) else { return };
     let block = match playback.tokens.len() {
         0 => pane("Inside the core"),
         all => pane(&format!("Inside the core, clock {} of {all}", playback.clocks)),
@@ -52,10 +47,11 @@ fn paragraph(playback: &Playback, area: Rect) -> Paragraph<'static> {
         }))
     }));
     text.push_line(Line::from(label("output")) + state::outputs(&playback.output).fg(MACHINES));
-    Paragraph::new(text).block(match registers.len().saturating_sub(rows * columns) {
+    let block = match registers.len().saturating_sub(rows * columns) {
         0 => block,
         hidden => block.title_bottom(format!(" {hidden} more registers in a larger window ").dim()),
-    })
+    };
+    frame.render_widget(Paragraph::new(text).block(block), area);
 }
 
 /// The stream, scrolled so that the token going in stays within `room`.

@@ -52,23 +52,15 @@ fn last(screen: &Screen, width: usize) -> Line<'static> {
 }
 
 fn keys(screen: &Screen) -> Vec<(&'static str, &'static str)> {
-    let mut keys = match screen.phase {
-        _ if screen.prompt.is_some() => {
-            return vec![
-                ("3 4 5", "heaps"),
-                ("Tab", "suggest"),
-                ("Enter", "play"),
-                ("Esc", "back"),
-            ];
-        }
-        Phase::Watching { .. } => {
-            return vec![("Space", "one clock at a time"), ("Enter", "skip"), ("q", "quit")];
-        }
-        Phase::Choosing => {
-            vec![("↑↓", "heap"), ("←→ 0-9", "stones"), ("Enter", "take"), ("i", "hint")]
-        }
-        Phase::Over(_) => Vec::new(),
-    };
+    if screen.prompt.is_some() {
+        return vec![("3 4 5", "heaps"), ("Tab", "suggest"), ("Enter", "play"), ("Esc", "back")];
+    }
+    let mut keys = Vec::new();
+    if let Phase::Watching { .. } = screen.phase {
+        return vec![("Space", "one clock at a time"), ("Enter", "skip"), ("q", "quit")];
+    } else if let Phase::Choosing = screen.phase {
+        keys.extend([("↑↓", "heap"), ("←→ 0-9", "stones"), ("Enter", "take"), ("i", "hint")]);
+    }
     match screen.is_fresh() {
         true => keys.push(("g", "machine starts")),
         false => keys.extend([("u", "undo"), ("r", "restart")]),

@@ -81,7 +81,7 @@ impl Bench<'_> {
             for (outcome, stream) in numbers.into_par_iter().map(play).collect::<Vec<_>>() {
                 let (reached, found) = outcome?;
                 coverage = coverage.merge(reached);
-                coverage.count_stream(&stream);
+                coverage.sent += stream.sent_in_full;
                 if found.is_some() {
                     return Ok((coverage, found));
                 }

@@ -39,7 +39,7 @@ pub struct Prover {
     abc: Program,
     until: Until,
     /// The properties to prove; none stands for all.
-    only: Vec<Property>,
+    pub only: Vec<Property>,
     /// Kept for the next core of the same size, each with the time that it took to read.
     modules: HashMap<Source, (Module, Duration)>,
 }
@@ -48,10 +48,6 @@ impl Prover {
     pub fn find(until: Until) -> Result<Self> {
         let (yosys, abc) = (Tool::YOSYS.find()?, Tool::YOSYS_ABC.find()?);
         Ok(Self { yosys, abc, until, only: Vec::new(), modules: HashMap::new() })
-    }
-
-    pub fn only(self, only: Vec<Property>) -> Self {
-        Self { only, ..self }
     }
 
     /// Whatever is not decided by `deadline` is reported as undecided.

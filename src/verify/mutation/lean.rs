@@ -42,11 +42,8 @@ pub fn lean_trials(spec: &Spec, count: usize, seed: u64) -> Result<Vec<LeanTrial
         let failed = |cause: &str| Error::Failed(format!("{}, {fault}: {cause}", spec.name()));
         let design = Design::printed(spec, verilog::of_gates(&mutant));
         let found = prover.prove(&design, Instant::now() + TIME_PER_PROOF)?;
-        let is_refuted = match found.result {
-            Verdict::Proved => Some(false),
-            Verdict::Refuted => Some(true),
-            _ => None,
-        };
+        let is_decided = matches!(found.result, Verdict::Proved | Verdict::Refuted);
+        let is_refuted = is_decided.then_some(found.result == Verdict::Refuted);
         let lean = match lean.check(&Package::of(&design)?)? {
             Answer::Proved { .. } => LeanSays::Proved,
             Answer::Refuted { refutation } if !refutation.high.is_empty() => {

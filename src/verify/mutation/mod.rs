@@ -53,11 +53,6 @@ pub struct Trial {
     pub shows_in_sample: Option<bool>,
 }
 
-/// Every variant, style and rule set at one size.
-pub fn cores(bits: usize, heaps: usize) -> Vec<Spec> {
-    Spec::all(bits, heaps)
-}
-
 /// Up to `count` different faults, and the core with each.
 fn mutants(spec: &Spec, count: usize, seed: u64) -> Vec<(Fault, Core)> {
     // The steps of so many proofs would tell nothing.
@@ -126,7 +121,7 @@ mod tests {
     #[ignore = "needs Yosys and Icarus"]
     fn every_planted_fault_is_refuted_or_proved_harmless() {
         let (mut refuted, mut missed) = (0, Vec::new());
-        for (seed, spec) in (0..).zip(cores(3, 3)) {
+        for (seed, spec) in (0..).zip(Spec::all(3, 3)) {
             for Trial { fault, fate, shows_in_sample } in trials(&spec, 2, seed).unwrap() {
                 assert_ne!(fate, Fate::Undecided, "{}, {fault}", spec.name());
                 assert_ne!(shows_in_sample, Some(false), "{}, {fault}", spec.name());
@@ -136,7 +131,7 @@ mod tests {
                 }
             }
         }
-        assert!(refuted > cores(3, 3).len(), "most faults do harm, not only {refuted}");
+        assert!(refuted > Spec::all(3, 3).len(), "most faults do harm, not only {refuted}");
         // A fault that needs scrambled registers is beyond a simulation from power-up.
         assert!(missed.len() <= 1, "{missed:?}");
     }

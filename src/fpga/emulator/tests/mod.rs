@@ -95,10 +95,10 @@ impl User {
 
     /// All that arrives until the line is quiet. Every line must end in CRLF.
     fn read(&mut self) -> String {
-        let mut bytes = self.emulated.take_received();
+        let mut bytes = std::mem::take(&mut self.emulated.received);
         loop {
             self.emulated.wait(if bytes.ends_with(b"\r\n> ") { 3 } else { 70 }).unwrap();
-            match self.emulated.take_received() {
+            match std::mem::take(&mut self.emulated.received) {
                 none if none.is_empty() => break,
                 more => bytes.extend(more),
             }

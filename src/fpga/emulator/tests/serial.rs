@@ -215,13 +215,17 @@ fn a_line_typed_before_the_first_clock_is_received() {
     use std::io::{BufRead, BufReader};
 
     let shell = shell("icestick", &spec(Variant::Boardstore, 1, 1));
-    let mut board = unpowered(&shell, &core_of(&shell), |text| text);
-    let (path, mut terminal) = terminal::Terminal::open().unwrap();
-    let port =
-        serialport::new(path, crate::game::BAUD).timeout(std::time::Duration::from_secs(600));
-    let mut port = port.open().unwrap();
-    port.write_all(b"new 1\r").unwrap();
-    std::thread::spawn(move || terminal.serve(&mut board).map(drop));
+    let board = unpowered(&shell, &core_of(&shell), |text| text);
+    let (send, opened) = std::sync::mpsc::channel();
+    let type_a_line = move |path: &str| {
+        let port = serialport::new(path, crate::game::BAUD);
+        let mut port = port.timeout(std::time::Duration::from_secs(600)).open().unwrap();
+        port.write_all(b"new 1\r").unwrap();
+        send.send(port).unwrap();
+        Ok(())
+    };
+    std::thread::spawn(move || terminal::serve(board, type_a_line));
+    let port = opened.recv().unwrap();
     // The greeting has two lines.
     let echo = BufReader::new(port).lines().nth(2).unwrap().unwrap();
     assert_eq!(echo, "> new 1");
