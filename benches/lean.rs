@@ -5,8 +5,8 @@
 mod common;
 
 use common::{Cost, OURS};
-use nimhdl::{Error, Spec};
 use nimhdl::mutation::{LeanSays, LeanTrial, lean_trials};
+use nimhdl::{Error, Spec};
 use std::fmt::Write;
 use std::process::{Command, ExitCode};
 
