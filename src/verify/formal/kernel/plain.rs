@@ -2,7 +2,7 @@
 //! operators, and flip-flops on the rising edge of `clk`.
 //!
 //! Yosys would take ten times as long, and N² cells for a priority encoder. But whatever needs care
-//! is left to it: an `x`, an undriven wire, a second driver, a loop, or any other cell.
+//! is left to it: an `x` that may show, an undriven wire, a second driver, a loop, or any other cell.
 
 use super::aig::{Aig, Lit};
 use super::module::{FlipFlop, Module, Positions};
@@ -22,18 +22,27 @@ fn is_signed(cell: &Cell) -> bool {
     !cell.kind.starts_with("$logic_") && (is_set(cell, "A_SIGNED") || is_set(cell, "B_SIGNED"))
 }
 
-/// The gate behind each bit that has one so far.
-struct Driven(HashMap<Bit, Lit>);
+struct Driven {
+    /// The gate behind each bit that has one so far.
+    gates: HashMap<Bit, Lit>,
+    /// For a bit that an `x` may reach: the condition under which none does. Yosys gives `x` to an
+    /// inner `if` while the outer one is not taken, and the outer multiplexer masks it again.
+    known: HashMap<Bit, Lit>,
+}
 
 impl Driven {
     fn read(&self, bits: &[Bit]) -> Option<Vec<Lit>> {
-        bits.iter().map(|bit| self.0.get(bit).copied()).collect()
+        bits.iter().map(|bit| self.gates.get(bit).copied()).collect()
+    }
+
+    fn known(&self, aig: &mut Aig, bits: &[Bit]) -> Lit {
+        bits.iter().filter_map(|bit| self.known.get(bit)).fold(Lit::TRUE, |a, &b| aig.and(a, b))
     }
 
     /// Fails on a second driver.
     fn drive(&mut self, bits: &[Bit], gates: Vec<Lit>) -> Option<()> {
         let mut drive =
-            |(&bit, gate)| matches!(bit, Bit::Net(_)) && self.0.insert(bit, gate).is_none();
+            |(&bit, gate)| matches!(bit, Bit::Net(_)) && self.gates.insert(bit, gate).is_none();
         zip(bits, gates).all(&mut drive).then_some(())
     }
 
@@ -50,6 +59,13 @@ impl Driven {
                 };
                 let result = cell.port("Y");
                 self.drive(result, operators::apply(aig, &cell.kind, [&a, &b, &s], result.len())?)?;
+                let [of_a, of_b, of_s] = ["A", "B", "S"].map(|it| self.known(aig, cell.port(it)));
+                let of_data = match &cell.kind[..] {
+                    "$mux" if of_a != of_b => aig.mux(s[0], of_b, of_a),
+                    _ => aig.and(of_a, of_b),
+                };
+                let known = aig.and(of_data, of_s);
+                self.known.extend(result.iter().map(|&bit| (bit, known)));
             }
             cells = (waiting.len() < cells.len()).then_some(waiting)?;
         }
@@ -76,8 +92,9 @@ pub fn gates(netlist: &Netlist) -> Option<Module> {
     let ports = |side| top.ports.iter().filter(move |(_, port)| port.direction == Some(side));
     let all = |port| Vec::from_iter(registers.iter().flat_map(|it| it.port(port)).copied());
     let (state, next) = (all("Q"), all("D"));
-    let constants = [(Bit::Constant('0'), Lit::FALSE), (Bit::Constant('1'), Lit::TRUE)];
-    let (mut module, mut driven) = (Module::default(), Driven(constants.into()));
+    let gates = ['0', '1', 'x'].map(|it| (Bit::Constant(it), Lit::constant(it == '1'))).into();
+    let known = [(Bit::Constant('x'), Lit::FALSE)].into();
+    let (mut module, mut driven) = (Module::default(), Driven { gates, known });
     for (name, port) in ports(Direction::Input) {
         let bus = module.logic.bus(port.bits.len());
         driven.drive(&port.bits, bus.clone())?;
@@ -85,9 +102,13 @@ pub fn gates(netlist: &Netlist) -> Option<Module> {
     }
     driven.drive(&state, module.logic.bus(state.len()))?;
     // The clock is not to be read as data, nor driven.
-    clock.iter().for_each(|bit| _ = driven.0.remove(bit));
+    clock.iter().for_each(|bit| _ = driven.gates.remove(bit));
     driven.build(&mut module.logic, logic)?;
-    if clock.iter().any(|bit| driven.0.contains_key(bit)) {
+    let shown = ports(Direction::Output).flat_map(|(_, port)| &port.bits);
+    let shown = Vec::from_iter(shown.chain(&next).copied());
+    if clock.iter().any(|bit| driven.gates.contains_key(bit))
+        || driven.known(&mut module.logic, &shown) != Lit::TRUE
+    {
         return None;
     }
 

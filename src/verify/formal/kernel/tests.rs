@@ -117,6 +117,8 @@ fn every_core_and_its_properties_are_plain_and_read_as_yosys_reads_them() {
 fn what_needs_care_is_left_to_yosys() {
     for body in [
         "assign y = c ? a : 1'bx;",
+        "assign y = c ? a : (c ? b : 4'bx);",
+        "assign y = (c ? a[0] : 1'bx) ? a : b;",
         "assign y = c ? a : 1'bz;",
         "wire loose; assign y = a ^ loose;",
         "assign y[2:0] = a;",
