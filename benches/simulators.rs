@@ -13,7 +13,8 @@ use std::{fs, io};
 use wait4::Wait4;
 
 const BASELINE: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/benches/baseline");
-const SIZES: [(usize, usize); 5] = [(8, 16), (32, 16), (8, 64), (32, 64), (8, 256)];
+const SIZES: [(usize, usize); 8] =
+    [(64, 1), (8, 16), (32, 16), (8, 64), (64, 63), (8, 256), (64, 256), (8, 1024)];
 const MOST_RATIO: f64 = 3.0;
 const ROUNDS: usize = 5;
 

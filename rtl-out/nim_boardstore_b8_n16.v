@@ -35,10 +35,13 @@ module nim_boardstore_b8_n16 #(
     output wire [B-1:0]           move_size    // with move_found: its new size
 );
 
-  localparam R = $clog2(N + 1);  // bits in a heap's number
+  localparam R = $clog2(N + 1);    // bits in a heap's number
+  localparam G = N < 28 ? N : 28;  // first searches groups of this many bits
+  localparam P = G - N%G;          // the zeros that fill its last group
   localparam [B-1:0] EMPTY     = 0;
   localparam [R-1:0] START     = 0;
-  localparam [N-1:0] ONLY_LAST = ~({N{1'b1}} >> 1);
+  localparam [P-1:0] PAD       = 0;
+  localparam [G-1:0] ONLY_LAST = ~({G{1'b1}} >> 1);
   genvar i;
 
   function [R-1:0] inc(input [R-1:0] v);  // v + 1: a bit flips when all below it are one
@@ -46,17 +49,39 @@ module nim_boardstore_b8_n16 #(
     for (k = 0; k < R; k = k + 1) inc[k] = v[k] ^ ~|(~v << (R - k));
   endfunction
 
+  function [B-1:0] near_above(input [B-1:0] v);  // bit k: v has one of the four bits above k
+    integer k;
+    begin
+      near_above = 0;
+      for (k = 0; k < 4; k = k + 1) near_above = near_above | (v >> (k + 1));
+    end
+  endfunction
+
+  function [B-1:0] any_above(input [B-1:0] v);  // bit k: v has a bit above k
+    integer k;
+    begin
+      any_above = 0;
+      for (k = 0; k < (B + 3)/4; k = k + 1) any_above = any_above | (near_above(v) >> 4*k);
+    end
+  endfunction
+
   function [B-1:0] top(input [B-1:0] v);  // the highest set bit of v, alone
-    integer k;
-    for (k = 0; k < B; k = k + 1) top[k] = v[k] & ~|(v >> (k + 1));
+    top = v & ~any_above(v);
   endfunction
 
-  function [N-1:0] first(input [N-1:0] v);  // the lowest set bit of v, alone
+  function [G-1:0] first_in_group(input enable, input [G-1:0] v);  // the lowest set bit of v, alone
     integer k;
-    for (k = 0; k < N; k = k + 1) first[k] = (v << (N - (k + 1))) == ONLY_LAST;
+    if (~enable) first_in_group = 0;
+    else for (k = 0; k < G; k = k + 1) first_in_group[k] = (v << (G - (k + 1))) == ONLY_LAST;
   endfunction
 
-  function [B-1:0] cancel(input [N-1:0] chosen, input [N*B-1:0] heaps, input [B-1:0] x);
+  function [N+P-1:0] first(input [N+P-1:0] v);  // the same, group by group
+    integer k;
+    for (k = 0; k < (N + P)/G; k = k + 1)
+      first[k*G+:G] = first_in_group(~|(v << (N + P - k*G)), v[k*G+:G]);
+  endfunction
+
+  function [B-1:0] cancel(input [N+P-1:0] chosen, input [N*B-1:0] heaps, input [B-1:0] x);
       // the chosen heap ^ x
     integer k;
     begin
@@ -72,15 +97,17 @@ module nim_boardstore_b8_n16 #(
     else for (k = 0; k < B; k = k + 1) dec[k] = v[k] ^ ~|(v << (B - k));
   endfunction
 
-  function [B-1:0] take_one(input [N-1:0] chosen, input [N*B-1:0] heaps);  // the chosen heap - 1
+  function [B-1:0] take_one(input enable, input [N+P-1:0] chosen, input [N*B-1:0] heaps);
+      // the chosen heap - 1
     integer k;
-    begin
+    if (~enable) take_one = 0;
+    else begin
       take_one = 0;
       for (k = 0; k < N; k = k + 1) take_one = take_one | dec(chosen[k], heaps[k*B+:B]);
     end
   endfunction
 
-  function [R-1:0] number(input [N-1:0] chosen);  // the number of the one chosen bit
+  function [R-1:0] number(input [N+P-1:0] chosen);  // the number of the one chosen bit
     integer k;
     begin
       number = 0;
@@ -106,7 +133,9 @@ module nim_boardstore_b8_n16 #(
   generate for (i = 0; i < N; i = i + 1) begin : heap
     wire [B-1:0] size = board[i*B+:B];
     wire         at   = idx == i[R-1:0];
-    always @(posedge clk) board[i*B+:B] <= tok_reset ? EMPTY : (tok_row & at) ? tok_data : size;
+    always @(posedge clk)
+      if (tok_reset) board[i*B+:B] <= 0;
+      else if (tok_row & at) board[i*B+:B] <= tok_data;
     assign cancels[i]  = |(top_bit & size);
     assign nonempty[i] = |size;
   end endgenerate
@@ -114,16 +143,16 @@ module nim_boardstore_b8_n16 #(
   // The move: cancel the sum in the first heap that can, else take the first stone.
   wire         any_cancels = |cancels;
   wire [N-1:0] pick        = cancels | ({N{~any_cancels}} & nonempty);
-  wire [B-1:0] winning     = cancel(first(cancels), board, acc);
-  wire [B-1:0] fallback    = take_one(first(nonempty), board);
+  wire [B-1:0] winning     = cancel(first({PAD, cancels}), board, acc);
+  wire [B-1:0] fallback    = take_one(~any_cancels, first({PAD, nonempty}), board);
 
   assign sum_valid  = tok_sep;
   assign sum        = acc;
   assign move_valid = tok_sep;
   assign move_found = (|nonempty) & (|pick);
-  assign move_heap  = number(first(pick));
-  assign move_size  = any_cancels ? winning : fallback;
+  assign move_heap  = number(first({PAD, pick}));
+  assign move_size  = ({B{any_cancels}} & winning) | fallback;
 endmodule
 
 `default_nettype wire
-// Checksum 25fec5e1, by which nimhdl tells whether this file was edited.
+// Checksum c7b23292, by which nimhdl tells whether this file was edited.

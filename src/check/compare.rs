@@ -4,13 +4,14 @@
 //! one lane, so the models go a burst of clocks ahead, and note what is due on each. The registers
 //! are compared when the circuit has caught up.
 
-use super::tape::Tape;
 use super::{Coverage, Stream};
-use crate::core::{Core, Lanes};
+use crate::core::Core;
 use crate::interface::{Difference, Port};
 use crate::model::Oracle;
+use crate::netlist::{Frame, Simulator};
 use crate::nim::{Output, Token};
 use std::iter::{Copied, zip};
+use std::mem::swap;
 
 /// What one lane is fed.
 pub trait Tokens: Iterator<Item = Token> {
@@ -45,9 +46,14 @@ type Due = Vec<(usize, Option<Output>)>;
 
 pub struct Comparison<'a, const W: usize> {
     core: &'a Core,
-    pub lanes: Lanes<'a, W>,
+    pub simulator: Simulator<'a, W>,
     oracles: Vec<Oracle>,
-    tape: Tape<W>,
+    /// The inputs, for each clock of a burst.
+    frames: Vec<Frame<W>>,
+    /// Those of `W` lanes gather here first. Each frame has its own page of memory, and writing to
+    /// so many pages in turn is slow.
+    tokens: Vec<[Token; W]>,
+    registers: Frame<W>,
     /// For each clock of a burst.
     due: Vec<Due>,
     pub coverage: Coverage,
@@ -56,12 +62,14 @@ pub struct Comparison<'a, const W: usize> {
 impl<'a, const W: usize> Comparison<'a, W> {
     /// With a `burst` of one, the registers are compared on every clock.
     pub fn new(core: &'a Core, lanes: usize, burst: usize) -> Self {
-        assert!(lanes.is_multiple_of(W), "the tape takes {W} lanes at a time");
+        assert!(lanes.is_multiple_of(W), "a frame takes {W} lanes at a time");
         Self {
             core,
-            lanes: Lanes::new(core),
+            simulator: Simulator::new(core.program()),
             oracles: vec![Oracle::new(core.spec()); lanes],
-            tape: Tape::new(core, burst),
+            frames: vec![Frame::new(&core.program().inputs); burst],
+            tokens: vec![[Token::IDLE; W]; burst],
+            registers: Frame::new(&core.program().registers),
             due: vec![Due::new(); burst],
             coverage: Coverage::default(),
         }
@@ -76,10 +84,14 @@ impl<'a, const W: usize> Comparison<'a, W> {
             self.due.iter_mut().for_each(Due::clear);
             for (lane, stream) in streams.iter_mut().enumerate() {
                 self.follow_model(lane, stream, burst);
-                self.tape.finish(lane);
+                if lane % W == W - 1 {
+                    let clocks = zip(&mut self.frames, &self.tokens);
+                    clocks.for_each(|(frame, tokens)| frame.set_tokens(lane + 1 - W, tokens));
+                }
             }
             for at in 0..burst {
-                self.tape.play(at, &mut self.lanes);
+                swap(&mut self.simulator.inputs, &mut self.frames[at]);
+                self.simulator.clock();
                 self.compare_outputs(&self.due[at]).map_err(on(at))?;
             }
             if self.core.spec().is_certified() {
@@ -90,16 +102,16 @@ impl<'a, const W: usize> Comparison<'a, W> {
         Ok(())
     }
 
-    /// Writes a lane's next tokens to the tape, and notes what its model says to them.
+    /// Gathers a lane's next tokens, and notes what its model says to them.
     #[inline(never)]
     fn follow_model(&mut self, lane: usize, stream: &mut impl Tokens, clocks: usize) {
-        let (oracle, slices) = (&mut self.oracles[lane], &mut self.tape.slices[..clocks]);
+        let (oracle, slices) = (&mut self.oracles[lane], &mut self.tokens[..clocks]);
         let mut clock = 0;
         loop {
             if let Some(model) = oracle.bare_model() {
                 let rows = stream.rows(clocks - clock);
                 model.rows(zip(rows, &mut slices[clock..]).map(move |(&x, slice)| {
-                    slice.write(lane, Token::row(x));
+                    slice[lane % W] = Token::row(x);
                     x
                 }));
                 self.coverage.tokens += rows.len() as u64;
@@ -107,7 +119,7 @@ impl<'a, const W: usize> Comparison<'a, W> {
             }
             let Some(slice) = slices.get_mut(clock) else { return };
             let token = stream.next().expect("a stream lasts for as long as it is played");
-            slice.write(lane, token);
+            slice[lane % W] = token;
             let expected = oracle.step(token);
             self.coverage.count(token, expected.as_ref());
             if !expected.is_some_and(|expected| expected.is_quiet()) {
@@ -118,22 +130,19 @@ impl<'a, const W: usize> Comparison<'a, W> {
     }
 
     fn compare_outputs(&self, due: &Due) -> Result<(), Found> {
-        const STROBES: [Port; 2] = [Port::SumValid, Port::MoveValid];
         let compare = |lane, expected: &Output| {
-            let read = |port| Some(self.lanes.port(lane, port));
-            self.lanes
-                .interface
-                .first_difference(&Port::ALL, expected, read)
-                .map_or(Ok(()), |found| Err((lane, found)))
+            let read = |port| Some(self.simulator.port(lane, port));
+            let found = self.core.spec().interface().first_difference(&Port::ALL, expected, read);
+            found.map_or(Ok(()), |found| Err((lane, found)))
         };
         let mut strobes_due = 0;
         for (lane, expected) in due {
-            let shown = self.lanes.output(*lane);
+            let shown = self.core.output(&self.simulator, *lane);
             strobes_due += u64::from(shown.sum.is_some()) + u64::from(shown.decision.is_some());
             expected.iter().filter(|&&it| it != shown).try_for_each(|it| compare(*lane, it))?;
         }
         // Every other lane must be quiet, and counting shows that with no branch per lane.
-        if STROBES.iter().map(|&port| self.lanes.lanes_high(port)).sum::<u64>() == strobes_due {
+        if self.simulator.strobes() == strobes_due {
             return Ok(());
         }
         let is_other = |lane: &usize| due.iter().all(|(due, _)| due != lane);
@@ -143,8 +152,8 @@ impl<'a, const W: usize> Comparison<'a, W> {
     }
 
     fn compare_registers(&mut self) -> Result<(), Found> {
-        self.lanes.simulator.sample_registers();
-        let (frame, fields) = (&self.lanes.simulator.registers, &self.core.program().registers);
+        self.simulator.sample_registers(&mut self.registers);
+        let (frame, fields) = (&self.registers, &self.core.program().registers);
         let mut values = vec![0; fields.len()];
         for (lane, oracle) in self.oracles.iter().enumerate() {
             oracle.model().copy_registers(&mut values);

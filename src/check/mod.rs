@@ -5,7 +5,6 @@ mod coverage;
 mod mismatch;
 mod plan;
 mod stimulus;
-mod tape;
 #[cfg(test)]
 mod tests;
 

@@ -58,12 +58,12 @@ fn a_reset_recovers_from_any_register_contents() {
         let core = Core::new(&spec);
         let mut rng = fastrand::Rng::with_seed(1);
         let mut comparison = Comparison::<1>::new(&core, 64, 1);
-        comparison.lanes.simulator.scramble(|| rng.u64(..));
+        comparison.simulator.scramble(|| rng.u64(..));
         // The strobes are unreliable for as long as the pipeline is, so those clocks go unseen.
         for clock in 0..spec.latency().max(1) {
             let token = if clock == 0 { Token::RESET } else { Token::IDLE };
-            (0..64).for_each(|lane| comparison.lanes.feed(lane, token));
-            comparison.lanes.simulator.clock();
+            comparison.simulator.inputs.set_tokens(0, &[token; 64]);
+            comparison.simulator.clock();
         }
         let mut streams: Vec<_> = (0..64).map(|lane| Stream::new(&spec, 1, lane)).collect();
         assert_eq!(comparison.run(&mut streams, 200), Ok(()), "{}", spec.name());

@@ -4,10 +4,10 @@
 use super::functions::ONE;
 use super::{DATA, RESET, ROW, SEP};
 use crate::interface::Port;
-use crate::language::{Builder, Int, any, concat};
+use crate::language::{Circuit, Int, any, concat};
 
 /// The core answers `latency` clocks after its separator: at once, or two or more clocks later.
-pub fn add(c: &mut Builder, latency: usize) {
+pub fn add(c: &mut Circuit, latency: usize) {
     c.comment("Misere: with one big heap, above one stone, leave an odd number of single stones.");
     let one = c.flag("one_big", "this pass has had a big heap");
     let two = c.flag("two_big", "and a second");
@@ -26,6 +26,7 @@ pub fn add(c: &mut Builder, latency: usize) {
         flip = delayed.bit(last);
     }
     c.clocked(loads);
-    let normal = c.take_output(Port::MoveSize);
-    c.output(Port::MoveSize, normal ^ (flip & ONE));
+    for size in c.outputs.iter_mut().filter(|output| output.port == Port::MoveSize) {
+        size.value = size.value ^ (flip & ONE);
+    }
 }

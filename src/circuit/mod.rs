@@ -6,7 +6,7 @@ mod misere;
 pub mod tuned;
 
 use crate::interface::Port;
-use crate::language::{Builder, Circuit, Place};
+use crate::language::{Circuit, Place};
 use crate::nim::Rules;
 use std::sync::OnceLock;
 
@@ -17,27 +17,24 @@ const DATA: Place = Place::of(Port::Data);
 
 /// One way to build a controller, under either rules.
 pub struct Construction {
-    write: fn(&mut Builder),
-    normal: OnceLock<Circuit>,
-    misere: OnceLock<Circuit>,
+    write: fn(&mut Circuit),
+    by_rules: [OnceLock<Circuit>; 2],
 }
 
 impl Construction {
-    const fn new(write: fn(&mut Builder)) -> Self {
-        Self { write, normal: OnceLock::new(), misere: OnceLock::new() }
+    const fn new(write: fn(&mut Circuit)) -> Self {
+        Self { write, by_rules: [const { OnceLock::new() }; 2] }
     }
 
     /// `latency` is that of the construction's own outputs.
     pub fn circuit(&self, rules: Rules, latency: usize) -> &Circuit {
-        let write = |amend: &dyn Fn(&mut Builder)| {
-            let mut c = Builder::default();
-            (self.write)(&mut c);
-            amend(&mut c);
-            c.finish()
-        };
-        match rules {
-            Rules::Normal => self.normal.get_or_init(|| write(&|_| ())),
-            Rules::Misere => self.misere.get_or_init(|| write(&|c| misere::add(c, latency))),
-        }
+        self.by_rules[rules as usize].get_or_init(|| {
+            let mut circuit = Circuit::default();
+            (self.write)(&mut circuit);
+            if rules == Rules::Misere {
+                misere::add(&mut circuit, latency);
+            }
+            circuit
+        })
     }
 }

@@ -5,10 +5,10 @@ mod simulation;
 #[cfg(test)]
 mod tests;
 
-pub use simulation::{Lanes, Simulation, input_words};
+pub use simulation::Simulation;
 
 use crate::netlist::threshold::{self, Network};
-use crate::netlist::{Netlist, Program, lower};
+use crate::netlist::{Netlist, Program, Simulator, lower};
 use crate::spec::Spec;
 
 /// The circuit that a [`Spec`] chooses.
@@ -47,7 +47,7 @@ impl Core {
     /// The circuit at power-up, ready to be clocked. Its registers start at zero, also where
     /// the Verilog leaves them unknown.
     pub fn simulator(&self) -> Simulation<'_> {
-        Simulation(Lanes::new(self))
+        Simulation { core: self, simulator: Simulator::new(&self.program) }
     }
 
     pub(crate) fn netlist(&self) -> &Netlist {

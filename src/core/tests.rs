@@ -1,7 +1,8 @@
 use super::Core;
 use super::figures::{Cost, Fingerprint};
+use crate::interface::Port;
 use crate::model::decide;
-use crate::nim::{Decision, Rules, nim_sum};
+use crate::nim::{Decision, Rules, Token, nim_sum};
 use crate::spec::{Spec, Style, Variant};
 use crate::support::testing::seeded;
 use Variant::*;
@@ -97,6 +98,16 @@ fn misere_adds_two_bits_and_keeps_the_fingerprint() {
         assert_eq!(added.state_bits(), plain.state_bits() + 2 + normal.latency());
         assert_eq!(added.fingerprint(), plain.fingerprint());
     }
+}
+
+#[test]
+fn a_port_shows_its_value_without_its_strobe() {
+    let core = Core::new(&spec(Boardstore, 3, 3));
+    let mut simulation = core.simulator();
+    for heap in [3, 4, 6] {
+        assert!(simulation.step(Token::row(heap)).unwrap().is_quiet());
+    }
+    assert_eq!(simulation.port(Port::Sum), 3 ^ 4);
 }
 
 #[test]

@@ -3,24 +3,13 @@
 use super::{Circuit, Clocked, Elements, Int, Item, Loop, Output, Place, Register, Word};
 use crate::interface::Port;
 
-#[derive(Default)]
-pub struct Builder {
-    items: Vec<Item>,
-    outputs: Vec<Output>,
-}
-
-impl Builder {
-    pub fn finish(mut self) -> Circuit {
-        self.outputs.sort_by_key(|output| output.port);
-        Circuit { items: self.items, outputs: self.outputs }
-    }
-
+impl Circuit {
     pub fn comment(&mut self, text: &'static str) {
         self.items.push(Item::Comment(text));
     }
 
-    pub fn least(&mut self, name: &'static str, a: Int, b: Int) -> Int {
-        self.items.push(Item::Least(name, a, b));
+    pub fn number(&mut self, name: &'static str, value: Int) -> Int {
+        self.items.push(Item::Number(name, value));
         Int::Variable(name)
     }
 
@@ -75,7 +64,8 @@ impl Builder {
 
     /// Gives registers their next values.
     pub fn clocked(&mut self, loads: impl Into<Vec<(Place, Word)>>) -> &mut Clocked {
-        let clocked = Clocked { loads: loads.into(), enable: None, reset: None };
+        let clocked =
+            Clocked { loads: loads.into(), enable: None, reset: None, is_multiplexed: false };
         let Item::Clocked(clocked) = self.items.push_mut(Item::Clocked(clocked)) else {
             unreachable!("it was just pushed");
         };
@@ -89,13 +79,8 @@ impl Builder {
     }
 
     pub fn output(&mut self, port: Port, value: impl Into<Word>) -> &mut Output {
-        self.outputs.push_mut(Output { port, value: value.into(), only_with: None })
-    }
-
-    /// Disconnects an output, and returns what drove it.
-    pub fn take_output(&mut self, port: Port) -> Word {
-        let at = self.outputs.iter().position(|output| output.port == port);
-        self.outputs.remove(at.expect("the port is driven")).value
+        let at = self.outputs.partition_point(|output| output.port < port);
+        self.outputs.insert_mut(at, Output { port, value: value.into(), only_with: None })
     }
 }
 
@@ -108,11 +93,5 @@ impl Clocked {
     pub fn cleared_by(&mut self, reset: impl Into<Word>) -> &mut Self {
         self.reset = Some(reset.into());
         self
-    }
-}
-
-impl Output {
-    pub fn only_with(&mut self, input: Place) {
-        self.only_with = Some(input);
     }
 }

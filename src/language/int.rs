@@ -5,7 +5,7 @@ use super::keep;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Int {
     Number(usize),
-    /// A parameter, a loop's index, or the name of an `Item::Least`.
+    /// A parameter, a loop's index, or the name of an `Item::Number`.
     Variable(&'static str),
     /// A `localparam`.
     Named {
@@ -16,6 +16,8 @@ pub enum Int {
     Apply(Arithmetic, &'static Int, &'static Int),
     /// The bits that tell this many things apart.
     Clog2(&'static Int),
+    /// Only as the whole value of a `localparam`.
+    Min(&'static Int, &'static Int),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -43,6 +45,10 @@ impl Int {
         Self::Named { name, value: keep(self), meaning }
     }
 
+    pub fn min(self, other: impl Into<Int>) -> Self {
+        Self::Min(keep(self), keep(other.into()))
+    }
+
     pub fn clog2(self) -> Self {
         Self::Clog2(keep(self))
     }
@@ -53,6 +59,7 @@ impl Int {
             Self::Variable(name) => variable(name),
             Self::Named { value, .. } => value.value(variable),
             Self::Clog2(count) => count.value(variable).next_power_of_two().ilog2() as usize,
+            Self::Min(a, b) => a.value(variable).min(b.value(variable)),
             Self::Apply(operator, a, b) => {
                 let (a, b) = (a.value(variable), b.value(variable));
                 match operator {

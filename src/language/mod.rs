@@ -16,26 +16,28 @@ pub mod random;
 mod tests;
 mod word;
 
-pub use builder::Builder;
-pub use function::{Function, Shape, call, guarded_call};
+pub use function::{call, guarded_call};
 pub use int::{Arithmetic, B, Int, N, R};
 pub use word::{
-    Logic, Place, Word, any, concat, constant, equal, guarded, mux, none, number, repeat,
+    Function, Logic, Place, Shape, Word, any, concat, constant, equal, guarded, mux, none, number,
+    repeat,
 };
 
 use crate::interface::Port;
 
+#[derive(Default)]
 pub struct Circuit {
     /// In the order of evaluation: a wire is driven before it is read.
     pub items: Vec<Item>,
+    /// In the order of the ports.
     pub outputs: Vec<Output>,
 }
 
 pub enum Item {
     /// Starts a paragraph.
     Comment(&'static str),
-    /// Names the lesser of two numbers.
-    Least(&'static str, Int, Int),
+    /// A `localparam` inside a loop.
+    Number(&'static str, Int),
     Register(Register),
     /// With its value, or else to be driven piece by piece.
     Wire(Place, Option<Word>),
@@ -68,6 +70,8 @@ pub struct Clocked {
     pub enable: Option<Word>,
     /// While this is high, they are cleared, enabled or not.
     pub reset: Option<Word>,
+    /// Whether those two lower to multiplexers, and not to the flip-flops' own inputs.
+    pub is_multiplexed: bool,
 }
 
 /// The body once for each [`Loop::INDEX`] below `count`. Loops do not nest.

@@ -17,7 +17,7 @@ struct Writer {
 }
 
 pub fn circuit(interface: Interface, seed: u64) -> Circuit {
-    let (mut c, mut w) = (Builder::default(), Writer { rng: Rng::with_seed(seed), names: 0 });
+    let (mut c, mut w) = (Circuit::default(), Writer { rng: Rng::with_seed(seed), names: 0 });
     let mut scope = Scope { signals: Port::TOKEN.map(Place::of).into(), index: None };
     let registers = [(); 3].map(|()| c.register(w.name(), w.width(), "at random"));
     let array = c.register(w.name(), N * B, "an array");
@@ -29,7 +29,7 @@ pub fn circuit(interface: Interface, seed: u64) -> Circuit {
     }
     let bus = c.bus(w.name(), N * R);
     c.each(w.name(), N, |c, i| {
-        let mut inner = Scope { index: Some(c.least(w.name(), i + 1, B)), ..scope.clone() };
+        let mut inner = Scope { index: Some(c.number(w.name(), (i + 1).min(B))), ..scope.clone() };
         let local = c.register(w.name(), R, "one per turn");
         c.shown_as(R, |i| format!("local{i}"));
         inner.signals.push(local);
@@ -43,10 +43,10 @@ pub fn circuit(interface: Interface, seed: u64) -> Circuit {
     for port in interface.outputs() {
         let output = c.output(port, w.word(Place::of(port).width, 4, &scope));
         if port == Port::SumValid {
-            output.only_with(Place::of(Port::Sep));
+            output.only_with = Some(Place::of(Port::Sep));
         }
     }
-    c.finish()
+    c
 }
 
 impl Writer {
@@ -73,9 +73,10 @@ impl Writer {
         ints[self.rng.usize(..ints.len())]
     }
 
-    fn clock(&mut self, c: &mut Builder, places: &[Place], scope: &Scope) {
+    fn clock(&mut self, c: &mut Circuit, places: &[Place], scope: &Scope) {
         let loads = places.iter().map(|&place| (place, self.word(place.width, 3, scope)));
         let clocked = c.clocked(Vec::from_iter(loads));
+        clocked.is_multiplexed = self.rng.bool();
         clocked.enable = self.rng.bool().then(|| self.word(Int::ONE, 1, scope));
         clocked.reset = self.rng.bool().then(|| self.word(Int::ONE, 1, scope));
     }
@@ -97,7 +98,7 @@ impl Writer {
 
     fn word(&mut self, width: Int, depth: usize, scope: &Scope) -> Word {
         let Some(depth) = depth.checked_sub(1) else { return self.leaf(width, scope) };
-        let (other, choice) = (self.width(), self.rng.u8(..14));
+        let (other, choice) = (self.width(), self.rng.u8(..16));
         let mut part = |width| self.word(width, depth, scope);
         match choice {
             0 => !part(width),
@@ -111,17 +112,22 @@ impl Writer {
             7 => none(part(other)) & part(width),
             8 if width == Int::ONE => equal(part(other), number(self.name(), other, 1)),
             11 => guarded(part(Int::ONE), part(width)),
-            9 | 10 => {
+            9..=13 => {
                 let (arguments, about) = ([("v", part(other))], (self.name(), "at random"));
-                let mut body = |width, [v]: [Place; 1], k| {
-                    self.word(width, depth, &Scope { signals: vec![v], index: Some(k) })
+                let (shape, part) = match choice {
+                    9 => (Shape::OrOver(N), width),
+                    10 if width != Int::ONE => (Shape::PerBit(width), Int::ONE),
+                    12 => (Shape::PerBit(2 * other), other),
+                    _ => (Shape::Plain, width),
                 };
-                match choice {
-                    9 if width != Int::ONE => {
-                        call(about, Shape::PerBit(width), arguments, |v, k| body(Int::ONE, v, k))
-                    }
-                    _ => call(about, Shape::OrOver(N), arguments, |v, k| body(width, v, k)),
+                let mut call = call(about, shape, arguments, |[v], k| {
+                    let index = (shape != Shape::Plain).then_some(k);
+                    self.word(part, depth, &Scope { signals: vec![v], index })
+                });
+                if self.rng.bool() {
+                    call = guarded_call(self.leaf(Int::ONE, scope), call);
                 }
+                if choice == 12 { repeat(width, any(call >> self.int(scope))) } else { call }
             }
             _ => part(width) ^ part(width),
         }

@@ -1,6 +1,6 @@
 //! Expressions over words of bits. Widths must match exactly: nothing is padded or cut.
 
-use super::{B, Function, Int, R, keep};
+use super::{B, Int, R, keep};
 use crate::interface::{Port, Width};
 
 /// A signal or a stretch of one. An array is one long signal, with element 0 in its lowest bits.
@@ -38,8 +38,6 @@ pub enum Word {
     Apply(Logic, &'static Word, &'static Word),
     /// Whether any bit is set.
     Any(&'static Word),
-    /// Whether no bit is set.
-    None(&'static Word),
     /// Whether a word equals a constant.
     Equal(&'static Word, &'static Word),
     /// A one-bit condition, the value if it is high, and the value if it is low.
@@ -63,6 +61,48 @@ pub enum Logic {
     Xor,
 }
 
+/// An expression, or one loop over it. It reads only the function's inputs and constants.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Function {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    pub inputs: Vec<Place>,
+    pub shape: Shape,
+    pub body: Word,
+    /// Whether the Verilog has a further input, and skips its loop while that is low.
+    pub is_guarded: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// The result is the body, and there is no loop.
+    Plain,
+    /// The result has this many bits. Bit k is the body at k, or element k if the body is wider.
+    PerBit(Int),
+    /// The result is the OR of the body at every k below this.
+    OrOver(Int),
+}
+
+impl Function {
+    pub const INDEX: &str = "k";
+
+    pub fn width(&self) -> Int {
+        match self.shape {
+            Shape::PerBit(width) => width,
+            Shape::Plain | Shape::OrOver(_) => self.body.width(),
+        }
+    }
+
+    /// How many times its loop runs.
+    pub fn turns(&self) -> Int {
+        match self.shape {
+            Shape::Plain => Int::ONE,
+            Shape::PerBit(width) if self.body.width() != Int::ONE => width / self.body.width(),
+            Shape::PerBit(count) | Shape::OrOver(count) => count,
+        }
+    }
+}
+
 impl Place {
     pub const fn whole(name: &'static str, width: Int) -> Self {
         Self { name, lowest: None, width }
@@ -83,7 +123,7 @@ impl Place {
 
     /// Of an array whose elements have `width` bits.
     pub fn element(self, index: Int, width: Int) -> Self {
-        self.stretch(index * width, width)
+        self.stretch(if width == Int::ONE { index } else { index * width }, width)
     }
 
     pub fn stretch(self, lowest: Int, width: Int) -> Self {
@@ -109,9 +149,7 @@ impl Word {
             Self::Read(Place { width, .. })
             | Self::Number { width, .. }
             | Self::Index { width, .. } => width,
-            Self::Bit(_) | Self::Less(..) | Self::Any(_) | Self::None(_) | Self::Equal(..) => {
-                Int::ONE
-            }
+            Self::Bit(_) | Self::Less(..) | Self::Any(_) | Self::Equal(..) => Int::ONE,
             Self::Constant { value: word, .. }
             | Self::Not(word)
             | Self::Apply(_, word, _)
@@ -122,7 +160,7 @@ impl Word {
             Self::Repeat(count, word) if word.width() == Int::ONE => count,
             Self::Repeat(count, word) => count * word.width(),
             Self::Concat(high, low) => low.width() + high.width(),
-            Self::Call(function, _) => function.width,
+            Self::Call(function, _) => function.width(),
         }
     }
 
@@ -146,7 +184,7 @@ pub fn any(word: impl Into<Word>) -> Word {
 }
 
 pub fn none(word: impl Into<Word>) -> Word {
-    Word::None(keep(word.into()))
+    !any(word)
 }
 
 pub fn equal(word: impl Into<Word>, constant: Word) -> Word {

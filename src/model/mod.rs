@@ -72,7 +72,7 @@ impl Model {
             Variant::Boardstore => Controller::Boardstore(Boardstore::new(spec)),
             Variant::Replay => Controller::Replay(Replay::new(spec)),
             Variant::Summary => Controller::Summary(Summary::default()),
-            Variant::Witness => Controller::Witness(Witness::new(spec)),
+            Variant::Witness => Controller::Witness(Witness::default()),
         };
         let big_heaps = (spec.rules() == Rules::Misere).then(BigHeaps::default);
         Self { controller, big_heaps }

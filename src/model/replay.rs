@@ -1,15 +1,13 @@
 //! Two passes: find the nim-sum, then keep the first move that it allows.
 
+use super::Summary;
 use crate::nim::{Move, Output, largest};
 use crate::spec::Spec;
-use std::mem::take;
 
 #[derive(Clone, Default)]
 pub struct Replay {
     replay: bool,
-    acc: u64,
-    prev: u64,
-    valid: bool,
+    first_pass: Summary,
     sig: u64,
     idx: u64,
     sel: Option<Move>,
@@ -24,8 +22,7 @@ impl Replay {
 
     pub fn row(&mut self, x: u64) {
         if !self.replay {
-            self.acc ^= x;
-            return;
+            return self.first_pass.row(x);
         }
         let heap = self.idx as usize;
         if self.sel.is_none() && x ^ self.sig < x {
@@ -43,10 +40,8 @@ impl Replay {
         if self.replay {
             output.decision = Some(self.sel.or(self.fnz).into());
         } else {
-            let sum = take(&mut self.acc);
-            output.sum = Some(sum);
-            output.diff = self.valid.then_some(self.prev ^ sum);
-            (self.prev, self.sig, self.valid) = (sum, sum, true);
+            self.sig = self.first_pass.acc;
+            output = self.first_pass.sep();
         }
         (self.idx, self.sel, self.fnz) = (0, None, None);
         self.replay = !self.replay;
@@ -59,9 +54,9 @@ impl Replay {
 
     pub fn registers(&self) -> [[u64; 3]; 4] {
         let fields = |kept: Option<Move>| kept.map_or([0; 3], |m| [1, m.heap as u64, m.size]);
-        let (replay, valid) = (self.replay.into(), self.valid.into());
+        let [acc, prev, valid] = self.first_pass.registers();
         [
-            [replay, self.acc, self.prev],
+            [self.replay.into(), acc, prev],
             [valid, self.sig, self.idx],
             fields(self.sel),
             fields(self.fnz),

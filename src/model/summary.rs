@@ -5,7 +5,7 @@ use std::mem::take;
 
 #[derive(Clone, Default)]
 pub struct Summary {
-    acc: u64,
+    pub acc: u64,
     prev: u64,
     valid: bool,
 }

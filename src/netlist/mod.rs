@@ -3,12 +3,13 @@
 //! Equal gates are shared, and a gate's operands always come before it. A gate that no output or
 //! register reads is dead.
 
+mod bits;
 mod lower;
 mod simulate;
 pub mod threshold;
 
 pub use lower::lower;
-pub use simulate::{Field, Frame, Program, Simulator};
+pub use simulate::{Frame, Program, Simulator};
 
 use crate::interface::Port;
 
@@ -105,10 +106,21 @@ impl Netlist {
         self.registers.iter().map(|r| r.bits.len()).sum()
     }
 
+    /// The inputs' bits, and then the registers'.
+    fn sources(&self) -> Bus {
+        let inputs = self.inputs.iter().flat_map(|input| &input.bits);
+        inputs.chain(self.registers.iter().flat_map(|register| &register.bits)).copied().collect()
+    }
+
     /// The next value of every register bit.
     pub fn updates(&self) -> Bus {
-        let next = self.registers.iter().flat_map(|register| &register.next);
-        next.copied().collect()
+        self.registers.iter().flat_map(|register| &register.next).copied().collect()
+    }
+
+    /// The registers' next bits, and then the outputs' bits.
+    fn results_mut(&mut self) -> impl Iterator<Item = &mut Net> {
+        let next = self.registers.iter_mut().flat_map(|register| &mut register.next);
+        next.chain(self.outputs.iter_mut().flat_map(|port| &mut port.bits))
     }
 
     /// By net: whether an output or a register depends on it.

@@ -1,7 +1,8 @@
 //! Numbers and words as Verilog. Printing one notes the constants and functions that it uses.
 
 use super::layout::local_name;
-use crate::language::{Arithmetic, Function, Int, Logic, Place, Shape, Word, repeat};
+use crate::language::{Arithmetic, Function, Int, Logic, Place, Word, repeat};
+use Binding::{Choice, Negation, Operator, Primary};
 use pretty::RcDoc;
 
 /// Text with the places where it may break.
@@ -55,11 +56,8 @@ impl<'a> Printer<'a> {
     fn function(&mut self, function: &'static Function) -> String {
         if !self.used.functions.contains(&function) {
             // Printed here only to note what they use.
-            let widths = function.inputs.iter().map(|input| input.width).chain([function.width]);
-            widths.for_each(|width| _ = self.int(width));
-            if let Shape::OrOver(count) = function.shape {
-                self.int(count);
-            }
+            let widths = function.inputs.iter().map(|input| input.width);
+            widths.chain([function.width(), function.turns()]).for_each(|int| _ = self.int(int));
             self.word(function.body);
             self.used.functions.push(function);
         }
@@ -78,6 +76,9 @@ impl<'a> Printer<'a> {
                 self.name(name)
             }
             Int::Clog2(count) => format!("$clog2({})", self.int(*count)),
+            Int::Min(a, b) => {
+                format!("{0} < {1} ? {0} : {1}", self.int(*a), self.int(*b))
+            }
             Int::Apply(operator, a, b) => {
                 let (symbol, binding) = arithmetic(operator);
                 format!(
@@ -146,9 +147,9 @@ impl<'a> Printer<'a> {
                 text(format!("{}[{}:0]", self.int(index), self.compact(width - 1)))
             }
             Word::Less(a, b) => text(format!("({} < {})", self.int(a), self.int(b))),
-            Word::Not(word) => text("~").append(self.primary(*word)),
-            Word::Any(word) => text("|").append(self.primary(*word)),
-            Word::None(word) => text("~|").append(self.primary(*word)),
+            Word::Not(Word::Any(word)) => text("~|").append(self.enclosed(**word, Primary)),
+            Word::Not(word) => text("~").append(self.enclosed(*word, Primary)),
+            Word::Any(word) => text("|").append(self.enclosed(*word, Primary)),
             Word::Apply(logic, a, b) => {
                 let symbol = match logic {
                     Logic::And => "& ",
@@ -163,7 +164,8 @@ impl<'a> Printer<'a> {
             }
             Word::Equal(a, b) => self.operand(*a).append(" == ").append(self.operand(*b)),
             Word::Mux(&[condition, high, low]) => {
-                let chosen = self.operand(condition).append(" ? ").append(self.arm(high));
+                let chosen =
+                    self.operand(condition).append(" ? ").append(self.enclosed(high, Operator));
                 let otherwise = match low {
                     Word::Mux(_) => self.ungrouped(low),
                     _ => self.word(low),
@@ -176,7 +178,8 @@ impl<'a> Printer<'a> {
             }
             Word::Guarded(&guard, &word) => {
                 let zero = self.word(repeat(word.width(), Word::Bit(false)));
-                let arms = [text("? ").append(self.arm(word)), text(": ").append(zero)];
+                let arms =
+                    [text("? ").append(self.enclosed(word, Operator)), text(": ").append(zero)];
                 Doc::intersperse([self.operand(guard)].into_iter().chain(arms), Doc::line())
             }
             Word::ShiftLeft(word, places) => self.shift(*word, "<<", places),
@@ -200,38 +203,34 @@ impl<'a> Printer<'a> {
         Doc::intersperse(words.iter().map(|&word| self.word(word)), text(",").append(Doc::line()))
     }
 
-    fn enclosed(&mut self, word: Word, is_needed: bool) -> Doc {
-        if is_needed { between("(", self.word(word), ")") } else { self.word(word) }
-    }
-
-    fn arm(&mut self, word: Word) -> Doc {
-        self.enclosed(word, is_choice(word))
+    /// In parentheses if it binds more loosely than `loosest`.
+    fn enclosed(&mut self, word: Word, loosest: Binding) -> Doc {
+        if binding(word) > loosest { between("(", self.word(word), ")") } else { self.word(word) }
     }
 
     /// Different operators are always parenthesised, so no reader needs Verilog's precedence.
     pub fn operand(&mut self, word: Word) -> Doc {
-        self.enclosed(word, has_operands(word) || matches!(word, Word::Any(_)))
-    }
-
-    /// What a unary operator may be followed by.
-    fn primary(&mut self, word: Word) -> Doc {
-        self.enclosed(
-            word,
-            has_operands(word) || matches!(word, Word::Not(_) | Word::Any(_) | Word::None(_)),
-        )
+        self.enclosed(word, Negation)
     }
 }
 
-fn has_operands(word: Word) -> bool {
+/// From the tightest to the loosest.
+#[derive(PartialEq, PartialOrd)]
+enum Binding {
+    Primary,
+    Negation,
+    Operator,
+    Choice,
+}
+
+fn binding(word: Word) -> Binding {
     use Word::*;
-    is_choice(word) || matches!(word, Apply(..) | Equal(..) | ShiftLeft(..) | ShiftRight(..))
-}
-
-/// Whether it is printed with `?:`.
-fn is_choice(word: Word) -> bool {
     match word {
-        Word::Guarded(_, Word::Call(function, _)) => !function.is_guarded,
-        _ => matches!(word, Word::Mux(_) | Word::Guarded(..)),
+        Guarded(_, Call(function, _)) if function.is_guarded => Primary,
+        Mux(_) | Guarded(..) => Choice,
+        Apply(..) | Any(_) | Equal(..) | ShiftLeft(..) | ShiftRight(..) => Operator,
+        Not(_) => Negation,
+        _ => Primary,
     }
 }
 

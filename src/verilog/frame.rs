@@ -4,7 +4,6 @@ use super::facts;
 use super::layout::{comment, local_name, range};
 use crate::core::Core;
 use crate::interface::{Interface, Port, Width};
-use crate::nim::Rules;
 use crate::support::template;
 use serde_json::json;
 
@@ -22,8 +21,6 @@ pub fn file(core: &Core, has_parameters: bool, body: &str) -> String {
     let values = json!({
         "header": comment("", &template::render(header, &facts)),
         "core": facts,
-        "variant": spec.variant(),
-        "misere": spec.rules() == Rules::Misere,
         "b": b,
         "n": spec.makes_moves().then_some(&n),
         "parameters": has_parameters.then_some(parameters),

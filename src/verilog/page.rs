@@ -38,6 +38,11 @@ impl Page<'_> {
         Row { head, name: self.printer.name(place.name), value, meaning: None }
     }
 
+    fn number(&mut self, name: &'static str, value: Int) -> Row {
+        let value = Doc::text(self.printer.int(value));
+        self.declaration("localparam", Place::whole(name, Int::ONE), Some(value))
+    }
+
     fn assignment(&mut self, head: &str, place: Place, value: Word) -> Row {
         let (name, value) = (self.printer.place(place), Some(self.printer.word(value)));
         Row { head: head.into(), name, value, meaning: None }
@@ -62,15 +67,7 @@ impl Page<'_> {
                     Item::Assign(place, value) => {
                         rows.push(self.assignment("assign ", place, value))
                     }
-                    Item::Least(name, a, b) => {
-                        let (a, b) = (self.printer.int(a), self.printer.int(b));
-                        let least = Doc::text(format!("{a} < {b} ? {a} : {b}"));
-                        rows.push(self.declaration(
-                            "localparam",
-                            Place::whole(name, Int::ONE),
-                            Some(least),
-                        ));
-                    }
+                    Item::Number(name, value) => rows.push(self.number(name, value)),
                     Item::Comment(text) => self.sheet.comment(text),
                     Item::Clocked(ref clocked) => self.clocked(clocked),
                     Item::Loop(ref each) => self.generate(each),
@@ -104,7 +101,7 @@ impl Page<'_> {
         self.sheet.line("end endgenerate");
     }
 
-    fn clocked(&mut self, Clocked { loads, enable, reset }: &Clocked) {
+    fn clocked(&mut self, Clocked { loads, enable, reset, .. }: &Clocked) {
         let [reset, enable] = [reset, enable].map(|control| {
             control.map(|word| format!(" if ({})", self.printer.word(word).pretty(usize::MAX)))
         });
@@ -150,13 +147,8 @@ impl Page<'_> {
     }
 
     fn constants(&mut self, used: &Used) {
-        let number = |&(name, value, meaning)| {
-            let value = Some(Doc::text(self.printer.int(value)));
-            Row {
-                meaning: Some(meaning),
-                ..self.declaration("localparam", Place::whole(name, Int::ONE), value)
-            }
-        };
+        let number =
+            |&(name, value, meaning)| Row { meaning: Some(meaning), ..self.number(name, value) };
         let rows = used.numbers.iter().map(number).collect();
         self.sheet.rows("=", rows);
         // With no range, a constant would have 32 bits.
@@ -174,32 +166,33 @@ impl Page<'_> {
             format!("input {}{}", self.printer.range(input.width), self.printer.name(input.name))
         };
         let inputs = Vec::from_iter(guard.iter().chain(&function.inputs).map(input)).join(", ");
-        let (name, index) = (self.printer.name(function.name), self.printer.name(Function::INDEX));
+        let whole = Place::whole(function.name, function.width());
+        let (name, range) = (self.printer.place(whole), self.printer.range(whole.width));
         self.sheet.blank();
-        self.sheet
-            .line(format!("function {}{name}({inputs});", self.printer.range(function.width)));
+        self.sheet.line(format!("function {range}{name}({inputs});"));
         self.sheet.remark(function.meaning);
         self.sheet.indent();
-        self.sheet.line(format!("integer {index};"));
+        if function.shape != Shape::Plain {
+            self.sheet.line(format!("integer {};", self.printer.name(Function::INDEX)));
+        }
+        if function.is_guarded {
+            self.sheet.line(format!("if (~{}) {name} = 0;", self.printer.name(GUARD)));
+        }
+        let otherwise = if function.is_guarded { "else " } else { "" };
+        let (counting, body) = (self.counting(Function::INDEX, function.turns()), function.body);
         match function.shape {
-            Shape::PerBit(width) => {
-                let mut counting = self.counting(Function::INDEX, width);
-                if function.is_guarded {
-                    self.sheet.line(format!("if (~{}) {name} = 0;", self.printer.name(GUARD)));
-                    counting.insert_str(0, "else ");
-                }
-                self.sheet.after(
-                    &counting,
-                    format!("{name}[{index}]"),
-                    "=",
-                    self.printer.word(function.body),
-                );
+            Shape::Plain => {
+                let row = self.assignment(otherwise, whole, body);
+                self.sheet.rows("=", vec![row]);
             }
-            Shape::OrOver(count) => {
-                let counting = self.counting(Function::INDEX, count);
-                let term =
-                    Doc::text(format!("{name} | ")).append(self.printer.operand(function.body));
-                self.sheet.line("begin");
+            Shape::PerBit(_) => {
+                let part = whole.element(Int::Variable(Function::INDEX), body.width());
+                let (part, value) = (self.printer.place(part), self.printer.word(body));
+                self.sheet.after(&format!("{otherwise}{counting}"), part, "=", value);
+            }
+            Shape::OrOver(_) => {
+                let term = Doc::text(format!("{name} | ")).append(self.printer.operand(body));
+                self.sheet.line(format!("{otherwise}begin"));
                 self.sheet.indent();
                 self.sheet.line(format!("{name} = 0;"));
                 self.sheet.after(&counting, name, "=", term);

@@ -12,19 +12,13 @@ const HOW_TO_READ: &str = "Each wire below is a gate. It fires when the sum of i
 pub fn network(network: &Network, netlist: &Netlist, spec: &Spec) -> String {
     let mut listing = Listing::new(netlist, spec);
     listing.sheet.comment(HOW_TO_READ);
+    let layers = network.nets.len();
     for (number, layer) in (1..).zip(&network.nets) {
-        listing.sheet.comment(&format!(
-            "Layer {number} of {}: {} gates.",
-            network.nets.len(),
-            layer.len()
-        ));
+        listing.sheet.comment(&format!("Layer {number} of {layers}: {} gates.", layer.len()));
         for (place, &net) in layer.iter().enumerate() {
+            listing.wire(&format!("layer{number}_{place}"), net);
             let threshold = u8::from(matches!(netlist.gate(net), Gate::Or(_)));
-            listing.wire(
-                &format!("layer{number}_{place}"),
-                net,
-                Some(&format!("threshold {threshold}")),
-            );
+            listing.sheet.remark(&format!("threshold {threshold}"));
         }
     }
     listing.finish()
@@ -35,7 +29,7 @@ pub fn gates(netlist: &Netlist, spec: &Spec) -> String {
     let (mut listing, live) = (Listing::new(netlist, spec), netlist.live());
     for net in netlist.nets().filter(|net| live[net.index()]) {
         if *netlist.gate(net) != Gate::Source {
-            listing.wire(&format!("gate_{}", net.index()), net, None);
+            listing.wire(&format!("gate_{}", net.index()), net);
         }
     }
     listing.finish()
@@ -58,13 +52,8 @@ impl<'a> Listing<'a> {
         let mut rows = Vec::new();
         for (register, name) in netlist.registers.iter().zip(&names) {
             listing.name_bits(name, &register.bits);
-            let head = format!("reg {}", range(register.bits.len()));
-            rows.push(Row {
-                head,
-                name: name.clone(),
-                value: None,
-                meaning: Some(register.meaning),
-            });
+            let (head, name) = (format!("reg {}", range(register.bits.len())), name.clone());
+            rows.push(Row { head, name, value: None, meaning: Some(register.meaning) });
         }
         listing.sheet.rows("=", rows);
         if !spec.needs_reset() {
@@ -80,10 +69,9 @@ impl<'a> Listing<'a> {
         }
     }
 
-    fn wire(&mut self, name: &str, net: Net, remark: Option<&str>) {
+    fn wire(&mut self, name: &str, net: Net) {
         let name = local_name(name, &self.module);
         self.sheet.line(format!("wire {name} = {};", self.bit(net)));
-        remark.into_iter().for_each(|remark| self.sheet.remark(remark));
         self.names[net.index()] = Some(name);
     }
 
@@ -113,34 +101,25 @@ impl<'a> Listing<'a> {
     fn finish(mut self) -> String {
         self.sheet.comment("The next state.");
         for register in &self.netlist.registers {
-            let (name, next) = (
-                local_name(&register.name, &self.module),
-                self.concatenation(register.next.iter().rev()),
-            );
-            let reset =
-                register.reset.map(|net| format!("if ({}) {name} <= 0; else ", self.bit(net)));
-            let enable = register.enable.map(|net| format!("if ({}) ", self.bit(net)));
-            self.sheet.line(
-                format!(
-                    "always @(posedge clk) {}",
-                    String::from_iter(reset.into_iter().chain(enable))
-                )
-                .trim_end(),
-            );
+            let name = local_name(&register.name, &self.module);
+            let reset = self.control(register.reset, |it| format!(" if ({it}) {name} <= 0; else"));
+            let enable = self.control(register.enable, |it| format!(" if ({it})"));
+            self.sheet.line(format!("always @(posedge clk){reset}{enable}"));
             self.sheet.indent();
-            self.sheet.line(format!("{name} <= {next};"));
+            self.sheet
+                .line(format!("{name} <= {};", self.concatenation(register.next.iter().rev())));
             self.sheet.outdent();
         }
         self.sheet.blank();
         for output in &self.netlist.outputs {
-            let gating = output.only_with.map(|net| format!("{} & ", self.bit(net)));
+            let gating = self.control(output.only_with, |it| format!("{it} & "));
             let value = self.concatenation(output.bits.iter().rev());
-            self.sheet.line(format!(
-                "assign {} = {}{value};",
-                output.port.name(),
-                gating.unwrap_or_default()
-            ));
+            self.sheet.line(format!("assign {} = {gating}{value};", output.port.name()));
         }
         self.sheet.lines.join("\n")
+    }
+
+    fn control(&self, net: Option<Net>, text: impl Fn(String) -> String) -> String {
+        net.map(|net| text(self.bit(net))).unwrap_or_default()
     }
 }

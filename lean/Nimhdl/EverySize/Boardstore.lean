@@ -22,6 +22,22 @@ theorem number_eq (fits : Countable N) (low : i < N) : i % 2 ^ 32 % 2 ^ clog2 (N
   have := le_two_pow_clog2 (N + 1)
   rw [Nat.mod_eq_of_lt (a := i) (by omega), Nat.mod_eq_of_lt (by omega)]
 
+/-- `PAD` makes N up to whole groups of `g` bits. -/
+theorem padded {g} (positive : 0 < g) :
+    0 < g ∧ (N + (g - N % g)) / g * g = N + (g - N % g) ∧ N ≤ N + (g - N % g) := by
+  have := Nat.div_add_mod N g
+  have := Nat.mod_lt N positive
+  refine ⟨positive, Nat.div_mul_cancel ⟨N / g + 1, ?_⟩, by omega⟩
+  rw [Nat.mul_succ]
+  omega
+
+/-- Bit `j` of `n` groups, and the whole of its own group, lie inside them. -/
+theorem group_inside {g j n} (positive : 0 < g) (low : j < n * g) :
+    j / g * g + g ≤ n * g ∧ j / g ≤ j ∧ j % g < g :=
+  ⟨element_le ((Nat.div_lt_iff_lt_mul positive).mpr low), Nat.div_le_self .., Nat.mod_lt _ positive⟩
+
+theorem unpadded {x} : 0 <<< N ||| x = x := by simp
+
 variable (h : module.Runs B N run) (fits : Countable N) (holds : Holds B N p (run t))
 include h fits holds
 
@@ -29,7 +45,7 @@ theorem board_next (live : (run t).high "tok_reset" = false) (low : i < N) :
     field ((run (t + 1)).number "board" (N * B)) (i * B) B =
       if (run t).high "tok_row" ∧ p.rows.length = i then (run t).number "tok_data" B
       else field ((run t).number "board" (N * B)) (i * B) B := by
-  rw [next.board h t i low, wire.heap.at h t i low, wire.heap.size h t i low, number_eq fits low]
+  rw [next.board h t i low, wire.heap.at h t i low, number_eq fits low]
   simp [live, holds.idx]
 
 theorem move_eq (full : p.rows.length = N) :
@@ -39,22 +55,22 @@ theorem move_eq (full : p.rows.length = N) :
   have cancels : least N ((run t).number "cancels" N).testBit =
       least N fun i => p.rows.getD i 0 ^^^ nimSum p.rows < p.rows.getD i 0 :=
     least_congr fun i low => by
-      rw [wire.cancels h t i low, wire.top_bit h, top_eq small (by
-          have (k : Nat) := @testBit_above B _ k small
-          bitwise),
-        has_topBit small, wire.heap.size h t i low, board i low, holds.acc, Bool.not_not]
+      rw [wire.cancels h t i low, wire.top_bit h, top_by_spans small, has_topBit small,
+        wire.heap.size h t i low, board i low, holds.acc, Bool.not_not]
   have nonempty : least N ((run t).number "nonempty" N).testBit =
       least N fun i => p.rows.getD i 0 - 1 < p.rows.getD i 0 :=
     least_congr fun i low => by
       rw [wire.nonempty h t i low, wire.heap.size h t i low, board i low]
       cases p.rows.getD i 0 <;> simp
+  have groups := padded (N := N) (g := min N 28) (by omega)
   have any (name) := (least_isSome ((run t).number_lt name N)).symm
   have heap {i} (picked : least N ((run t).number "pick" N).testBit = some i) :
       (run t).number "move_heap" (clog2 (N + 1)) = i := by
-    rw [wire.move_heap h, select_eq picked, number_eq fits (least_lt picked)]
+    rw [wire.move_heap h, unpadded, select_eq groups picked, number_eq fits (least_lt picked)]
   have pick := wire.pick h t
   rw [normalMove, firstMove_eq, firstMove_eq, firstHeap_eq_least, firstHeap_eq_least, full,
-    Values.move, wire.move_found h, wire.move_size h, wire.any_cancels h, any, any, any]
+    Values.move, wire.move_found h, wire.move_size h, wire.fallback h, wire.any_cancels h, any, any,
+    any]
   cases winner : least N ((run t).number "cancels" N).testBit with
   | some i =>
     rw [wire.any_cancels h, any, winner] at pick
@@ -62,9 +78,9 @@ theorem move_eq (full : p.rows.length = N) :
     have stones : (least N ((run t).number "nonempty" N).testBit).isSome := by
       have ⟨less, mem, _⟩ := List.find?_range_eq_some.mp (cancels ▸ winner)
       exact nonempty ▸ List.find?_isSome.mpr ⟨i, mem, by simp at less ⊢; omega⟩
-    rw [← cancels, heap (pick ▸ winner), wire.winning h, select_eq winner, pick, winner, stones,
-      board i (least_lt winner), holds.acc]
-    rfl
+    rw [← cancels, heap (pick ▸ winner), wire.winning h, unpadded, select_eq groups winner, pick,
+      winner, stones, board i (least_lt winner), holds.acc]
+    simp
   | none =>
     have zero : (run t).number "cancels" N = 0 := by simpa [winner] using any "cancels"
     simp only [wire.any_cancels h, zero, BEq.rfl, Bool.not_true, Bool.not_false, if_true,
@@ -76,9 +92,9 @@ theorem move_eq (full : p.rows.length = N) :
       have low := least_lt other
       have less := List.find?_some (nonempty ▸ other)
       have small : p.rows.getD i 0 < 2 ^ B := board i low ▸ field_lt
-      rw [heap (pick ▸ other), wire.fallback h, select_eq other, board i low,
+      rw [heap (pick ▸ other), unpadded, select_eq groups other, board i low,
         dec_eq (by simp at less ⊢; omega) small (by bitwise)]
-      rfl
+      simp
 
 omit holds
 
@@ -109,21 +125,25 @@ theorem keeps : Keeps (core B N) run (module.PoweredUp B N (run 0)) (Holds B N) 
 
 omit h fits
 
-theorem right (fits : 0 < B ∧ 0 < N ∧ N * B + 1 < 2 ^ 31) : module.Right (core B N) := by
+theorem right (fits : 0 < B ∧ 0 < N ∧ N * B + 32 < 2 ^ 31) : module.Right (core B N) := by
   have : N ≤ N * B := Nat.le_mul_of_pos_right _ fits.1
   have : B ≤ N * B := Nat.le_mul_of_pos_left _ fits.2.1
   have countable : Countable N := by omega
   have width := countable.width
   refine .of_invariant (by decide +kernel) ?_ (by match_ports [clog2_succ fits.2.1])
     fun _ h => keeps h countable
+  have ⟨positive, whole, _⟩ := padded (N := N) (g := min N 28) (by omega)
+  have := Nat.mod_lt N positive
+  have := Nat.div_le_self (N + (min N 28 - N % min N 28)) (min N 28)
   list_bounds [fits, countable, width] <;>
-    first | omega | exact element_le ‹_› | exact element_lt ‹_› (by omega)
+    first | omega | exact element_le ‹_› | exact element_lt ‹_› (by omega) | (split <;> omega) |
+      (have := group_inside positive ‹_›; omega)
 
 namespace Misere
 
 read_verilog "boardstore_misere.v"
 
-theorem right (fits : 0 < B ∧ 0 < N ∧ N * B + 1 < 2 ^ 31) :
+theorem right (fits : 0 < B ∧ 0 < N ∧ N * B + 32 < 2 ^ 31) :
     module.Right { core B N with rules := .misere } := by
   have : B ≤ N * B := Nat.le_mul_of_pos_left _ fits.2.1
   extend Boardstore.module (Boardstore.right fits) []

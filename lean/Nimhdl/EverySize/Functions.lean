@@ -62,6 +62,24 @@ theorem top_eq (small : x < 2 ^ w)
   simp only [zeroIn] at this
   grind
 
+/-- Boardstore's `top`, which looks at the bits above in spans of 4. -/
+theorem top_by_spans (small : x < 2 ^ w) :
+    x &&& invert w (orOver ((w + 3) / 4) fun span => (orOver 4 (x >>> ·.succ)) >>> (4 * span)) =
+      topBit x := by
+  rw [← top_eq small fun _ _ => rfl]
+  refine Nat.eq_of_testBit_eq fun k => ?_
+  have above : (orOver ((w + 3) / 4) fun span => (orOver 4 (x >>> ·.succ)) >>> (4 * span)).testBit k
+      = !zeroIn x (k + 1) w := by
+    rw [Bool.eq_iff_iff]
+    simp only [testBit_orOver, Nat.testBit_shiftRight, zeroIn, Bool.not_eq_true',
+      decide_eq_false_iff_not, Classical.not_forall, Bool.not_eq_false]
+    constructor
+    · intro ⟨span, _, step, _, set⟩
+      exact ⟨_, Nat.lt_of_not_le fun high => by simp [testBit_above small high] at set, by omega, set⟩
+    · intro ⟨t, _, _, set⟩
+      exact ⟨(t - (k + 1)) / 4, by omega, (t - (k + 1)) % 4, by omega, set ▸ congrArg _ (by omega)⟩
+  rw [Nat.testBit_and, testBit_invert, above, testBit_ofBits, Bool.not_not, Bool.and_left_comm]
+
 /-- A heap can cancel the sum `y` just if it has the sum's top bit. -/
 theorem has_topBit (small : y < 2 ^ w) : zeroIn (topBit y &&& x) 0 w = !decide (x ^^^ y < x) := by
   have := fun nonzero => (Nat.log2_lt (n := y) nonzero).mpr small
@@ -71,8 +89,8 @@ theorem has_topBit (small : y < 2 ^ w) : zeroIn (topBit y &&& x) 0 w = !decide (
 /-- The first number below `n` that passes the test. -/
 abbrev least (n : Nat) (test : Nat → Bool) : Option Nat := (List.range n).find? test
 
-/-- `first`, which shifts bit `k` to the top and compares with the top bit alone. -/
-theorem first_eq (low : k < n) :
+/-- `first_in_group`, which shifts bit `k` to the top and compares with the top bit alone. -/
+theorem first_in_group_eq (low : k < n) :
     (shift n x (n - (k + 1)) == invert n (ones n >>> 1)) = (least n x.testBit == some k) := by
   rw [Bool.eq_iff_iff, beq_iff_eq, beq_iff_eq, List.find?_range_eq_some, List.mem_range]
   constructor
@@ -83,6 +101,28 @@ theorem first_eq (low : k < n) :
       grind
     grind
   · exact fun _ => Nat.eq_of_testBit_eq (by grind)
+
+/-- `first`: bit `k` is the first of its group of `g` bits, and no earlier group has one. -/
+theorem first_eq {g} (positive : 0 < g) (low : k < n) :
+    (if zeroIn x 0 (k / g * g) then ofBits g fun j =>
+      shift g (field x (k / g * g) g) (g - (j + 1)) == invert g (ones g >>> 1) else 0).testBit (k % g)
+      = (least n x.testBit == some k) := by
+  have parts := Nat.div_add_mod' k g
+  have inside := Nat.mod_lt k positive
+  generalize k / g * g = start at *
+  generalize k % g = j at *
+  subst parts
+  rw [apply_ite (Nat.testBit · j), testBit_ofBits, first_in_group_eq inside, Bool.eq_iff_iff]
+  simp only [zeroIn, Bool.ite_eq_true_distrib, Bool.and_eq_true, beq_iff_eq, decide_eq_true_eq,
+    List.find?_range_eq_some, List.mem_range, testBit_field, Nat.zero_testBit]
+  constructor
+  · intro h
+    split at h
+    · refine ⟨h.2.1.2, low, fun t _ => ?_⟩
+      have := h.2.2.2 (t - start)
+      grind
+    · contradiction
+  · grind
 
 /-- An OR of words that are all zero but for one, which may come several times. -/
 theorem orOver_eq {f : Nat → Nat} (others : ∀ k < n, f k = 0 ∨ f k = y)
@@ -103,14 +143,21 @@ theorem least_isSome (small : x < 2 ^ n) : (least n x.testBit).isSome = !x == 0 
   rw [← zeroIn_all small, Bool.eq_iff_iff, List.find?_isSome]
   simp [zeroIn]
 
-/-- The word that `first` chooses. -/
-theorem select_eq {word : Nat → Nat} {i} (chosen : least n x.testBit = some i) :
+/-- The word that `first` chooses, when it searches `w` bits in groups of `g`. -/
+theorem select_eq {word : Nat → Nat} {g i} (groups : 0 < g ∧ w / g * g = w ∧ n ≤ w)
+    (chosen : least n x.testBit = some i) :
     (orOver n fun k =>
-      if (ofBits n fun k => shift n x (n - (k + 1)) == invert n (ones n >>> 1)).testBit k
+      if (ofBits (w / g * g) fun k =>
+        (if zeroIn x 0 (w - (w - k / g * g)) then ofBits g fun j =>
+          shift g (field x (k / g * g) g) (g - (j + 1)) == invert g (ones g >>> 1)
+        else 0).testBit (k % g)).testBit k
       then word k else 0) = word i := by
   have low := least_lt chosen
+  have start (k) (_ : k < n) : w - (w - k / g * g) = k / g * g := by
+    have := Nat.div_mul_le_self k g
+    omega
   refine orOver_eq (fun k low => ?_) (.inr ⟨i, low, ?_⟩) <;>
-    rw [testBit_ofBits, first_eq low, chosen] <;> grind
+    rw [testBit_ofBits, start _ low, first_eq groups.1 low, chosen] <;> grind
 
 /-! ## The specified move, row by row -/
 

@@ -226,6 +226,8 @@ def bounds (i : String) : Parser (Num × Num) :=
 
 def condition : Parser Word := expect ["("] *> word <* expect [")"]
 
+def result : Parser Word := expect ["="] *> word <* expect [";", "endfunction"]
+
 /-- The loop over `k` that gives the function `f` its value, and `endfunction`. -/
 def functionLoop (f k : String) (width : Num) : Parser Word := do
   let isUnion ← accept "begin"
@@ -240,12 +242,19 @@ def functionLoop (f k : String) (width : Num) : Parser Word := do
     .union counter count width <$>
       (expect [f, "=", f, "|"] *> binary word <* expect [";", "end", "endfunction"])
   else
-    (.sized width <| .bitByBit counter count ·) <$>
-      (expect [f, "[", k, "]", "="] *> word <* expect [";", "endfunction"])
+    expect [f, "[", k]
+    unless ← accept "*" do return .sized width (.bitByBit counter count (← expect ["]"] *> result))
+    let some (.num w) ← meaning | expected "a parameter or a localparam"
+    expect [← peek, "+:", ← peek, "]"]
+    -- In `f[k*w+:w] = a`, bit `j` of `f` is bit `j % w` of `a`, at `k = j / w`.
+    define k (.num (.div (.named counter) w))
+    let bit := .slice (.sized w (← result)) (.mod (.named counter) w) 1
+    return .sized width (.bitByBit counter (.mul count w) bit)
 
-/-- From `integer k;` to `endfunction`. The loop may follow `if (skip) f = 0; else`. -/
+/-- `f = a;`, or `integer k;` and a loop. The loop may follow `if (skip) f = 0; else`. -/
 def functionBody (f : String) (width : Num) : Parser Word := do
-  let k ← expect ["integer"] *> newName <* expect [";"]
+  unless ← accept "integer" do return .sized width (← expect [f] *> result)
+  let k ← newName <* expect [";"]
   unless ← accept "if" do return ← functionLoop f k width
   let skip ← condition <* expect [f, "=", "0", ";", "else"]
   return .ite skip (.number 0 width) (← functionLoop f k width)

@@ -3,7 +3,7 @@
 use crate::circuit::functions::{inc, ones};
 use crate::circuit::{DATA, RESET, ROW, SEP};
 use crate::interface::Port;
-use crate::language::{B, Builder, Place, R, Shape::PerBit, Word, any, call, guarded, mux, none};
+use crate::language::{B, Circuit, Place, R, Shape::PerBit, Word, any, call, guarded, mux, none};
 
 /// An optional move: all zero when absent.
 #[derive(Clone, Copy)]
@@ -13,7 +13,7 @@ struct Kept {
     size: Place,
 }
 
-pub fn write(c: &mut Builder) {
+pub fn write(c: &mut Circuit) {
     c.comment("The first pass finds the sum. The second keeps a winning move and a fallback.");
     let replay = c.flag("replay", "this is the second pass");
     let acc = c.register("acc", B, "the XOR of the first pass's rows");
@@ -54,7 +54,7 @@ pub fn write(c: &mut Builder) {
     ])
     .when(token);
 
-    let keep_first = |c: &mut Builder, Kept { found, heap, size }, test: Place, new_size: Word| {
+    let keep_first = |c: &mut Circuit, Kept { found, heap, size }, test: Place, new_size: Word| {
         let keep = |old: Place, new| guarded(found, old) | guarded(!found & replay & test, new);
         c.clocked([
             (found, live & is_row & (found | (replay & test))),
@@ -71,11 +71,11 @@ pub fn write(c: &mut Builder) {
     let nonempty = c.wire("nonempty", any(DATA));
     keep_first(c, fnz, nonempty, dec(DATA));
 
-    c.output(Port::SumValid, close).only_with(SEP);
+    c.output(Port::SumValid, close).only_with = Some(SEP);
     c.output(Port::Sum, acc);
     c.output(Port::DiffKnown, valid);
     c.output(Port::Diff, prev ^ acc);
-    c.output(Port::MoveValid, is_sep & replay).only_with(SEP);
+    c.output(Port::MoveValid, is_sep & replay).only_with = Some(SEP);
     c.output(Port::MoveFound, sel.found | fnz.found);
     c.output(Port::MoveHeap, mux(sel.found, sel.heap, fnz.heap));
     c.output(Port::MoveSize, mux(sel.found, sel.size, fnz.size));

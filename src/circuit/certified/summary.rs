@@ -2,9 +2,9 @@
 
 use crate::circuit::{DATA, RESET, ROW, SEP};
 use crate::interface::Port;
-use crate::language::{B, Builder, Word, mux};
+use crate::language::{B, Circuit, Word, mux};
 
-pub fn write(c: &mut Builder) {
+pub fn write(c: &mut Circuit) {
     c.comment(
         "The formulas take all but a row for a separator. The clock enable, the reset and \
          sum_valid are added around them.",
@@ -16,7 +16,7 @@ pub fn write(c: &mut Builder) {
         .when(ROW | SEP)
         .cleared_by(RESET);
 
-    c.output(Port::SumValid, Word::Bit(true)).only_with(SEP);
+    c.output(Port::SumValid, Word::Bit(true)).only_with = Some(SEP);
     c.output(Port::Sum, acc);
     c.output(Port::DiffKnown, valid & !ROW);
     c.output(Port::Diff, prev ^ acc);

@@ -3,7 +3,7 @@
 use super::parts::{hold, late_borrows};
 use super::witnesses::{self, Progress};
 use crate::circuit::{DATA, ROW};
-use crate::language::{B, Builder, N, Place, R, Word, mux};
+use crate::language::{B, Circuit, N, Place, R, Word, mux};
 
 /// They keep their values until one clock after the separator.
 pub struct Board {
@@ -16,7 +16,7 @@ pub struct Board {
     pub lead_borrows: Word,
 }
 
-pub fn write(c: &mut Builder, &Progress { idx, seen, any_stone }: &Progress) -> Board {
+pub fn write(c: &mut Circuit, &Progress { idx, seen, any_stone }: &Progress) -> Board {
     c.comment(
         "For each bit, the number of the first heap with it. The top bit's is the one to play.",
     );

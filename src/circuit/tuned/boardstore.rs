@@ -6,9 +6,9 @@ use super::witnesses::{self, Witnesses};
 use crate::circuit::functions::{dec, select};
 use crate::circuit::{DATA, ROW, SEP};
 use crate::interface::Port;
-use crate::language::{B, Builder, N, Place, R, concat, equal, none};
+use crate::language::{B, Circuit, N, Place, R, concat, equal, none};
 
-fn sum(c: &mut Builder) -> Place {
+fn sum(c: &mut Circuit) -> Place {
     let acc = accumulator(c);
     c.output(Port::SumValid, SEP);
     c.output(Port::Sum, acc);
@@ -16,7 +16,7 @@ fn sum(c: &mut Builder) -> Place {
     acc
 }
 
-pub fn on_witnesses(c: &mut Builder) {
+pub fn on_witnesses(c: &mut Circuit) {
     c.comment(
         "This form keeps no board, only the heaps that a move can be in. With fewer heaps than B, \
          `nimhdl gen` writes a smaller one.",
@@ -36,7 +36,7 @@ pub fn on_witnesses(c: &mut Builder) {
     c.output(Port::MoveSize, size ^ acc);
 }
 
-pub fn on_board(c: &mut Builder) {
+pub fn on_board(c: &mut Circuit) {
     c.comment(
         "This form keeps the board. With B heaps or more, `nimhdl gen` writes a smaller and faster one.",
     );

@@ -3,14 +3,14 @@
 use super::parts::{just_below, low_ones};
 use crate::circuit::ROW;
 use crate::circuit::functions::below;
-use crate::language::{Builder, Int, Place, R, Word, none};
+use crate::language::{Circuit, Int, Place, R, Word, none};
 
 /// The low bits, which are group 0. Every later group has one more.
 const FAST_BITS: usize = 2;
 const GROUP: usize = FAST_BITS + 1;
 
 /// The counter, and its next value within a pass.
-pub fn write(c: &mut Builder) -> (Place, Word) {
+pub fn write(c: &mut Circuit) -> (Place, Word) {
     c.comment(
         "Count the rows. A bit flips when all below it are ones: bits 1:0, whole groups of three, \
          and the rest. Bits 1:0 take four rows to wrap, so the flag for the groups may be late.",

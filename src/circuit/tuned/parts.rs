@@ -3,7 +3,7 @@
 use crate::circuit::functions::{below, ones};
 use crate::circuit::{DATA, RESET, ROW, SEP};
 use crate::language::{
-    B, Builder, Int, N, Place, R, Shape::PerBit, Word, any, call, constant, none,
+    B, Circuit, Int, N, Place, R, Shape::PerBit, Word, any, call, constant, none,
 };
 
 pub const LUT_INPUTS: usize = 4;
@@ -19,11 +19,11 @@ pub fn hold(keep: impl Into<Word>, kept: Place, fresh: Place) -> Word {
 
 /// Loads registers that a separator or a reset clears. Only the reset takes the flip-flops' own
 /// input, since the OR of the two would reach it one LUT later.
-pub fn until_sep<const LOADS: usize>(c: &mut Builder, loads: [(Place, Word); LOADS]) {
+pub fn until_sep<const LOADS: usize>(c: &mut Circuit, loads: [(Place, Word); LOADS]) {
     c.clocked(loads.map(|(register, next)| (register, !SEP & next))).cleared_by(RESET);
 }
 
-pub fn accumulator(c: &mut Builder) -> Place {
+pub fn accumulator(c: &mut Circuit) -> Place {
     let acc = c.register("acc", B, "the XOR of this pass's rows");
     until_sep(c, [(acc, acc ^ (ROW & DATA))]);
     acc
@@ -74,7 +74,7 @@ pub fn borrows(name: &'static str, v: Place) -> Word {
 
 /// The bits that flip in `v - 1`, once `v` has kept its value for a clock. Flip-flops cut the long
 /// chain that synthesis would make of them.
-pub fn late_borrows(c: &mut Builder, v: Place) -> Word {
+pub fn late_borrows(c: &mut Circuit, v: Place) -> Word {
     let reached = c.register("borrow", groups(), "the heap is zero below this group");
     c.shown_as(Int::ONE, |group| format!("borrow{}", LUT_INPUTS * group));
     c.each("group", groups(), |c, i| {

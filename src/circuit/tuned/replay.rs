@@ -4,9 +4,9 @@
 use super::parts::{LUT_INPUTS, any_by_group, borrows, groups, heap_number, hold, top_by};
 use crate::circuit::{DATA, RESET, ROW, SEP};
 use crate::interface::Port;
-use crate::language::{B, Builder, R, any, guarded_call, none};
+use crate::language::{B, Circuit, R, any, guarded_call, none};
 
-pub fn write(c: &mut Builder) {
+pub fn write(c: &mut Circuit) {
     c.comment("The first pass finds the sum. The second finds the first row with a wanted bit.");
     let replay = c.flag("replay", "this is the second pass");
     let acc = c.register("acc", B, "the XOR of the rows; in the second pass, the heap to play");

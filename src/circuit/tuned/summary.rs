@@ -3,9 +3,9 @@
 use super::parts::{accumulator, hold};
 use crate::circuit::{RESET, SEP};
 use crate::interface::Port;
-use crate::language::{B, Builder};
+use crate::language::{B, Circuit};
 
-pub fn write(c: &mut Builder) {
+pub fn write(c: &mut Circuit) {
     c.comment("The sum of this pass.");
     let acc = accumulator(c);
 

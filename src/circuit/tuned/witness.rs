@@ -8,13 +8,13 @@ use crate::circuit::functions::inc;
 use crate::circuit::{DATA, RESET, ROW, SEP};
 use crate::interface::Port;
 use crate::language::{
-    B, Builder, Int, N, Place, R, Shape::OrOver, Word, any, call, concat, equal, mux, none,
+    B, Circuit, Int, N, Place, R, Shape::OrOver, Word, any, call, concat, equal, mux, none,
 };
 
 /// The bits of the sum among which three levels of LUTs can choose.
 const SPAN: usize = 8;
 
-fn lingering_sum(c: &mut Builder) -> Place {
+fn lingering_sum(c: &mut Circuit) -> Place {
     c.comment("The sum is cleared one clock late, so stage 1 needs no copy of it.");
     let acc = c.register("acc", B, "the XOR of the rows");
     let ended = c.flag("ended", "acc belongs to a pass that has ended");
@@ -24,7 +24,7 @@ fn lingering_sum(c: &mut Builder) -> Place {
 
 /// Stage 2 of all but the move itself. Returns the sum, and the loads of its registers.
 fn report(
-    c: &mut Builder,
+    c: &mut Circuit,
     acc: Place,
     found_d1: Place,
     sep_d1: Place,
@@ -39,7 +39,7 @@ fn report(
     (sum, [(sum, acc.into()), (found, found_d1.into()), (strobe, sep_d1.into())])
 }
 
-pub fn on_witnesses(c: &mut Builder) {
+pub fn on_witnesses(c: &mut Circuit) {
     let acc = lingering_sum(c);
     let Witnesses { heaps, sizes, fallback_size, any_stone } = witnesses::write(c);
 
@@ -66,7 +66,7 @@ pub fn on_witnesses(c: &mut Builder) {
     let (sum, reported) = report(c, acc, found_d1, sep_d1);
     c.clocked(reported);
     c.each("pair", pairs(), |c, i| {
-        let second = c.least("J", 2 * i + 1, B);
+        let second = c.number("J", (2 * i + 1).min(B));
         let load = |of_pair: Place, entries: Place, width| {
             let offer = |entry| pick.bit(entry) & entries.element(entry, width);
             (of_pair.element(i, width), offer(2 * i) | offer(second))
@@ -91,7 +91,7 @@ fn merge(heaps: Place, sizes: Place) -> Word {
 }
 
 /// A short board needs no quicker counter, and its clock has time for the OR of a whole row.
-fn plain_progress(c: &mut Builder) -> Progress {
+fn plain_progress(c: &mut Circuit) -> Progress {
     let idx = c.register("idx", R, "the number of the next row");
     let seen = c.register("seen", B, "a row of this pass has had this bit");
     let any_stone = c.flag("any_stone", "one has had any bit");
@@ -106,7 +106,7 @@ fn plain_progress(c: &mut Builder) -> Progress {
     Progress { idx, seen, any_stone }
 }
 
-pub fn on_board(c: &mut Builder) {
+pub fn on_board(c: &mut Circuit) {
     c.comment(
         "This form keeps the board, for few wide heaps. At other sizes `gen` writes a faster one.",
     );
@@ -146,7 +146,7 @@ pub fn on_board(c: &mut Builder) {
         strobe,
     ]);
     c.each("pair", pairs, |c, i| {
-        let second = c.least("J", 2 * i + 1, N - 1);
+        let second = c.number("J", (2 * i + 1).min(N - 1));
         let here = c.wire("here", equal(number >> 1, i.low_bits(R)));
         let size = mux(number.bit(0.into()), heaps.element(second, B), heaps.element(2 * i, B));
         c.clocked([(size_of_pair.element(i, B), here & size)]);

@@ -5,7 +5,7 @@ use super::counter;
 use super::parts::{any_by_group, groups, hold, until_sep};
 use crate::circuit::functions::ONE;
 use crate::circuit::{DATA, ROW};
-use crate::language::{B, Builder, Place, R, any};
+use crate::language::{B, Circuit, Place, R, any};
 
 /// They keep their values until one clock after the separator.
 pub struct Witnesses {
@@ -26,7 +26,7 @@ pub struct Progress {
     pub any_stone: Place,
 }
 
-pub fn progress(c: &mut Builder) -> Progress {
+pub fn progress(c: &mut Circuit) -> Progress {
     let (idx, counted) = counter::write(c);
 
     c.comment("A separator clears the count, and what the rows have had.");
@@ -47,13 +47,13 @@ pub fn progress(c: &mut Builder) -> Progress {
 }
 
 /// In a loop over the bits: the register for the number of the first heap with this one.
-pub fn number(c: &mut Builder) -> Place {
+pub fn number(c: &mut Circuit) -> Place {
     let heap = c.register("heap", R, "a witness's number");
     c.shown_as(R, |i| format!("witness{i}_heap"));
     heap
 }
 
-pub fn write(c: &mut Builder) -> Witnesses {
+pub fn write(c: &mut Circuit) -> Witnesses {
     let Progress { idx, seen, any_stone } = progress(c);
 
     c.comment(

@@ -1,6 +1,6 @@
 //! A timing diagram in text, drawn from a simulation of the circuit.
 
-use crate::core::{Core, Lanes};
+use crate::core::Core;
 use crate::game::positions::Limits;
 use crate::interface::Port;
 use crate::nim::{Kind, Token};
@@ -45,17 +45,15 @@ pub fn diagram(core: &Core) -> String {
     let inputs = [Port::Clk, Port::Reset, Port::Row, Port::Sep, Port::Data];
     let names: Vec<_> = inputs.into_iter().chain(interface.outputs()).map(Port::name).collect();
 
-    let (mut lanes, mut columns, mut row) = (Lanes::<1>::new(core), Vec::new(), 0);
+    let (mut simulation, mut columns, mut row) = (core.simulator(), Vec::new(), 0);
     for token in tokens.chain(repeat_n(Token::IDLE, spec.latency() + 1)) {
-        lanes.feed(0, token);
-        lanes.simulator.clock();
+        let output = simulation.step(token).expect("the heaps fit");
         let is_row = token.kind == Kind::Row;
         row = if is_row { row + 1 } else { 0 };
         if row > ROWS_DRAWN && row < spec.rows_for(&position) {
             columns.extend((row == ROWS_DRAWN + 1).then(|| vec![Cell::Gap; names.len()]));
             continue;
         }
-        let output = lanes.output(0);
         let port = |port| match (port, interface.required(port, &output)) {
             (Port::SumValid | Port::MoveValid, strobe) => Cell::Level(strobe == Some(1)),
             (_, value) => Cell::Value(value),

@@ -3,15 +3,14 @@
 //! Nothing is simplified, so a formula keeps the depth and size that it was written with. Only a
 //! flip-flop that no output depends on is left out, as synthesis leaves it out of the Verilog.
 
-mod bits;
 #[cfg(test)]
 mod tests;
 mod words;
 
+use super::bits::{Bit, Gates};
 use super::{Bus, Gate, Net, Netlist, OutputPort, Register, Signal};
 use crate::interface::{Port, Size};
 use crate::language::{self, Circuit, Clocked, Item, Loop, Output, Place, Word};
-use bits::{Bit, Gates};
 use std::collections::HashMap;
 use std::iter::zip;
 use std::mem::replace;
@@ -61,9 +60,8 @@ impl Lowering {
     fn item(&mut self, item: &Item) {
         match *item {
             Item::Comment(_) => {}
-            Item::Least(name, a, b) => {
-                let least = self.scope.number(a).min(self.scope.number(b));
-                self.scope.numbers.insert(name, least);
+            Item::Number(name, value) => {
+                _ = self.scope.numbers.insert(name, self.scope.number(value))
             }
             Item::Register(register) => self.declare(register),
             Item::Wire(place, value) => {
@@ -90,10 +88,8 @@ impl Lowering {
         bits
     }
 
-    fn declare(
-        &mut self,
-        language::Register { place, meaning, elements, is_kept }: language::Register,
-    ) {
+    fn declare(&mut self, register: language::Register) {
+        let language::Register { place, meaning, elements, is_kept } = register;
         let bits = self.sources(place);
         self.wanted.extend(bits.iter().filter(|_| is_kept));
         let width = elements.map_or(bits.len(), |elements| self.scope.number(elements.width));
@@ -118,12 +114,18 @@ impl Lowering {
         }
     }
 
-    fn clock(&mut self, Clocked { loads, enable, reset }: &Clocked) {
-        let [enable, reset] = [enable, reset].map(|control| control.map(|word| self.net(word)));
-        for &(place, value) in loads {
+    fn clock(&mut self, clocked: &Clocked) {
+        let controls = [clocked.enable, clocked.reset].map(|it| it.map(|word| self.net(word)));
+        for &(place, value) in &clocked.loads {
             let (bits, next) = (self.nets(place.into()), self.nets(value));
             assert_eq!(bits.len(), next.len(), "the width of {}", place.name);
-            for (bit, next) in zip(bits, next) {
+            for (bit, mut next) in zip(bits, next) {
+                let [mut enable, mut reset] = controls;
+                if clocked.is_multiplexed {
+                    let zero = self.gates.net(Bit::Constant(false));
+                    next = enable.take().map_or(next, |it| self.gates.choice(it, next, bit));
+                    next = reset.take().map_or(next, |it| self.gates.choice(it, zero, next));
+                }
                 let earlier = self.flip_flops.insert(bit, FlipFlop { next, enable, reset });
                 assert!(earlier.is_none(), "{} has two drivers", place.name);
             }

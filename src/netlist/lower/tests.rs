@@ -8,14 +8,14 @@ const ROW: Place = Place::of(Port::Row);
 const SEP: Place = Place::of(Port::Sep);
 const DATA: Place = Place::of(Port::Data);
 
-fn lowered(write: impl FnOnce(&mut Builder)) -> Netlist {
-    let mut c = Builder::default();
+fn lowered(write: impl FnOnce(&mut Circuit)) -> Netlist {
+    let mut c = Circuit::default();
     write(&mut c);
-    lower(&c.finish(), Size { bits: 4, heaps: 3 })
+    lower(&c, Size { bits: 4, heaps: 3 })
 }
 
 /// The depth and size of a one-bit formula.
-fn cost(write: impl FnOnce(&mut Builder) -> Word) -> (usize, u64) {
+fn cost(write: impl FnOnce(&mut Circuit) -> Word) -> (usize, u64) {
     let netlist = lowered(|c| {
         let value = write(c);
         c.output(Port::SumValid, value);

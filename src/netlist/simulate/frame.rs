@@ -1,5 +1,6 @@
 //! The words of many lanes, and their transposition into one bit of every lane per word.
 
+use crate::nim::Token;
 use multiversion::multiversion;
 use std::array::from_fn;
 use std::hint::black_box;
@@ -60,23 +61,21 @@ impl<const W: usize> Frame<W> {
         Self(vec![Square { rows: [[0; W]; 64], _stagger: 0 }; words])
     }
 
+    pub(super) fn clear(&mut self) {
+        self.0.iter_mut().for_each(|square| square.rows = [[0; W]; 64]);
+    }
+
     #[inline]
     pub fn get(&self, field: Field, lane: usize) -> u64 {
         (self.0[field.word].rows.as_flattened()[lane] & field.mask) >> field.shift
     }
 
+    /// In a frame of inputs: three flags and the data, which takes a second word if it must.
     #[inline]
-    pub fn set_lane(&mut self, lane: usize, words: &[u64]) {
-        for (square, &word) in zip(&mut self.0, words) {
-            square.rows.as_flattened_mut()[lane] = word;
-        }
-    }
-
-    /// Sets `W` lanes at once, from lane `W * row` on.
-    #[inline]
-    pub fn set_row(&mut self, row: usize, words: &[[u64; W]]) {
+    pub fn set_tokens<const LANES: usize>(&mut self, first_lane: usize, tokens: &[Token; LANES]) {
+        let words = [tokens.map(|it| it.flags() | it.data << 3), tokens.map(|it| it.data)];
         for (square, words) in zip(&mut self.0, words) {
-            square.rows[row] = *words;
+            square.rows.as_flattened_mut()[first_lane..][..LANES].copy_from_slice(&words);
         }
     }
 

@@ -1,7 +1,7 @@
 //! The simulator's values, one plane per slot, and the loop that computes them.
 
 use super::frame::{LINE, Plane};
-use super::program::{Group, Program, Run};
+use super::program::{Group, Run, Stage};
 use multiversion::multiversion;
 use std::array::from_fn;
 use std::iter::zip;
@@ -19,24 +19,20 @@ impl<const W: usize> Memory<W> {
         (self.0.as_ptr().addr() / 8).wrapping_neg() % LINE
     }
 
-    fn words(&mut self) -> &mut [u64] {
+    pub fn planes(&self) -> &[Plane<W>] {
+        self.0[self.padding()..].as_chunks().0
+    }
+
+    pub fn planes_mut(&mut self) -> &mut [Plane<W>] {
         let padding = self.padding();
-        &mut self.0[padding..]
+        self.0[padding..].as_chunks_mut().0
     }
 
-    pub fn plane(&self, slot: usize) -> &Plane<W> {
-        &self.0[self.padding()..].as_chunks().0[slot]
-    }
-
-    pub fn slots(&mut self) -> &mut [Plane<W>] {
-        self.words().as_chunks_mut().0
-    }
-
-    /// Fills the slots from `first_slot` on. A wide plane fills a vector, and narrow ones share one.
-    pub fn compute(&mut self, program: &Program, first_slot: usize) {
+    /// Fills the stage's slots. A wide plane fills a vector, and narrow ones share one.
+    pub fn compute(&mut self, stage: &Stage) {
         match W {
-            1 => by_run(self.words(), &program.runs, first_slot),
-            _ => by_group::<W>(self.slots(), &program.groups, first_slot),
+            1 => by_run(self.planes_mut().as_flattened_mut(), &stage.runs, stage.first_slot),
+            _ => by_group::<W>(self.planes_mut(), &stage.groups, stage.first_slot),
         }
     }
 }
@@ -45,7 +41,8 @@ impl<const W: usize> Memory<W> {
 fn by_group<const W: usize>(slots: &mut [Plane<W>], groups: &[Group], mut filled: usize) {
     for &Group { shape, ref operands } in groups {
         let (known, due) = slots.split_at_mut(filled);
-        let read = |step: &[u32; 4], at: usize| (&known[step[at] as usize], shape.negation(at));
+        let read =
+            |step: &[u32; 4], at: usize| (&known[step[at] as usize], shape.negations[at] as u64);
         let and = |(a, not_a): (&Plane<W>, u64), (b, not_b): (&Plane<W>, u64), k: usize| {
             (a[k] ^ not_a) & (b[k] ^ not_b)
         };

@@ -1,9 +1,12 @@
 //! A netlist compiled for simulation: its steps, in runs that vector instructions can share.
 
-use super::Field;
+use super::frame::Field;
 use super::steps::{Literal, Step, Steps};
+use crate::interface::Port;
 use crate::netlist::Netlist;
 use std::array::from_fn;
+use std::iter::zip;
+use std::ops::Range;
 
 /// Steps that fill consecutive slots and do not read each other, as the bits of one word do.
 pub(super) struct Run {
@@ -45,17 +48,13 @@ impl Run {
 pub(super) struct Shape {
     /// Whether they are `a & b` alone.
     pub is_and: bool,
-    negations: [i8; 4],
+    /// By operand: zero or all ones, to XOR it with.
+    pub negations: [i8; 4],
 }
 
 impl Shape {
     fn of(step: &Step) -> Self {
         Self { is_and: step[2] == Literal::ZERO, negations: step.map(|it| it.negation() as i8) }
-    }
-
-    /// What to XOR operand `at` with.
-    pub fn negation(self, at: usize) -> u64 {
-        i64::from(self.negations[at]) as u64
     }
 }
 
@@ -75,16 +74,66 @@ impl Group {
     }
 }
 
-/// Its slots hold zero, the inputs, the registers, the inner steps, the outputs and the next state.
-pub struct Program {
-    steps: usize,
-    pub(super) groups: Vec<Group>,
+/// Steps that fill consecutive slots: the inner ones, and then the results.
+pub(super) struct Stage {
+    pub first_slot: usize,
+    pub results: Range<usize>,
+    pub groups: Vec<Group>,
     /// The same steps.
-    pub(super) runs: Vec<Run>,
+    pub runs: Vec<Run>,
+}
+
+impl Stage {
+    /// `placed` gives the slot of every step that an earlier stage computes, and gains this one's.
+    fn new(
+        steps: &Steps,
+        results: &[Step],
+        first_slot: usize,
+        placed: &mut [Option<usize>],
+    ) -> Self {
+        let step = |slot: usize| &steps.inner[slot - steps.first_slot];
+        let mut depths = vec![0_u32; steps.first_slot];
+        for step in &steps.inner {
+            depths.push(1 + step.iter().fold(0, |deepest, it| depths[it.slot()].max(deepest)));
+        }
+        let (mut needed, mut order) = (vec![false; depths.len()], Vec::new());
+        results.as_flattened().iter().for_each(|operand| needed[operand.slot()] = true);
+        for slot in (0..depths.len()).rev() {
+            if needed[slot] && placed[slot].is_none() {
+                step(slot).iter().for_each(|operand| needed[operand.slot()] = true);
+                order.push((depths[slot], Shape::of(step(slot)), slot));
+            }
+        }
+        order.sort_unstable();
+        (first_slot..).zip(&order).for_each(|(new, &(.., old))| placed[old] = Some(new));
+
+        let moved =
+            |step: &Step| step.map(|it| it.moved_to(placed[it.slot()].expect("it is needed")));
+        let levels = order.chunk_by(|a, b| a.0 == b.0);
+        let levels = levels.map(|level| level.iter().map(|it| moved(step(it.2))).collect());
+        let levels: Vec<Vec<_>> = levels.chain([results.iter().map(moved).collect()]).collect();
+        let first_result = first_slot + order.len();
+        Self {
+            first_slot,
+            results: first_result..first_result + results.len(),
+            groups: levels.iter().flat_map(|level| Group::cover(level)).collect(),
+            runs: levels.iter().flat_map(|level| Run::cover(level)).collect(),
+        }
+    }
+}
+
+/// Its slots hold zero, the inputs, the registers, and then the two stages.
+pub struct Program {
+    /// The next state and the strobes, which every clock needs.
+    pub(super) update: Stage,
+    /// The outputs, which mean nothing without a strobe. They are most of a boardstore's gates.
+    pub(super) output: Stage,
     /// The inputs' places in their frame, in the netlist's order; likewise the next two.
     pub inputs: Vec<Field>,
     pub outputs: Vec<Field>,
     pub registers: Vec<Field>,
+    /// The outputs again, by port. One that the core does not have reads as zero.
+    pub(super) ports: [Field; Port::ALL.len()],
 }
 
 fn fields(widths: impl Iterator<Item = usize>) -> Vec<Field> {
@@ -94,51 +143,27 @@ fn fields(widths: impl Iterator<Item = usize>) -> Vec<Field> {
     })
 }
 
-/// The slots of the inner steps that a result needs, each after its depth and shape, in order.
-fn by_depth(Steps { first_slot, inner, results, .. }: &Steps) -> Vec<(u32, Shape, usize)> {
-    let mut depths = vec![0; *first_slot];
-    for step in inner {
-        depths.push(1 + step.iter().fold(0, |deepest, it| depths[it.slot()].max(deepest)));
-    }
-    let (mut needed, mut order) = (vec![false; depths.len()], Vec::new());
-    results.as_flattened().iter().for_each(|operand| needed[operand.slot()] = true);
-    for slot in (*first_slot..depths.len()).rev() {
-        if needed[slot] {
-            let step = &inner[slot - first_slot];
-            step.iter().for_each(|operand| needed[operand.slot()] = true);
-            order.push((depths[slot], Shape::of(step), slot));
-        }
-    }
-    order.sort_unstable();
-    order
-}
-
 impl Program {
     pub fn new(netlist: &Netlist) -> Self {
         let steps = Steps::new(netlist);
-        let order = by_depth(&steps);
-        let mut new_slots = Vec::from_iter(0..steps.first_slot + steps.inner.len());
-        (steps.first_slot..).zip(&order).for_each(|(new, &(.., old))| new_slots[old] = new);
-        let moved = |step: &Step| step.map(|it: Literal| it.moved_to(new_slots[it.slot()]));
-
-        let inner =
-            |&(.., slot): &(u32, Shape, usize)| moved(&steps.inner[slot - steps.first_slot]);
-        let levels =
-            order.chunk_by(|a, b| a.0 == b.0).map(|level| level.iter().map(inner).collect());
-        let levels: Vec<Vec<_>> =
-            levels.chain([steps.results.iter().map(moved).collect()]).collect();
+        let mut placed = Vec::from_iter((0..steps.first_slot).map(Some));
+        placed.resize(steps.first_slot + steps.inner.len(), None);
+        let update = Stage::new(&steps, &steps.updates, steps.first_slot, &mut placed);
+        let outputs = fields(netlist.outputs.iter().map(|output| output.bits.len()));
+        let mut ports = Port::ALL.map(|_| Field::default());
+        zip(&netlist.outputs, &outputs).for_each(|(it, &field)| ports[it.port as usize] = field);
         Self {
-            steps: order.len() + steps.results.len(),
-            groups: levels.iter().flat_map(|level| Group::cover(level)).collect(),
-            runs: levels.iter().flat_map(|level| Run::cover(level)).collect(),
+            output: Stage::new(&steps, &steps.outputs, update.results.end, &mut placed),
+            update,
             inputs: fields(netlist.inputs.iter().map(|input| input.bits.len())),
-            outputs: fields(netlist.outputs.iter().map(|port| port.bits.len())),
+            outputs,
+            ports,
             registers: fields(netlist.registers.iter().map(|r| r.bits.len())),
         }
     }
 
-    /// The work of one clock.
+    /// The work of one clock with a strobe.
     pub fn steps(&self) -> usize {
-        self.steps
+        self.output.results.end - self.update.first_slot
     }
 }

@@ -3,6 +3,7 @@
 //! Wide gates become chains over sorted operands, and equal links are shared. A priority encoder,
 //! which has N² edges in the netlist, so takes a number of steps that is linear in N.
 
+use crate::interface::Port;
 use crate::netlist::{Gate, Net, Netlist};
 use std::collections::{HashMap, HashSet};
 use std::ops::Not;
@@ -48,24 +49,24 @@ impl Not for Literal {
 pub type Step = [Literal; 4];
 
 /// Slot 0 holds zero; then come the inputs' bits, the registers' bits and one slot per step.
+#[derive(Default)]
 pub struct Steps {
     pub first_slot: usize,
     /// Each after those that it reads. Some are read by nothing.
     pub inner: Vec<Step>,
-    /// The outputs' bits, and then the registers' next bits.
-    pub results: Vec<Step>,
+    /// The registers' next bits, and then the strobes.
+    pub updates: Vec<Step>,
+    /// The bits of all the outputs.
+    pub outputs: Vec<Step>,
     shared: HashMap<Step, Literal>,
 }
 
 impl Steps {
     pub fn new(netlist: &Netlist) -> Self {
-        let inputs = netlist.inputs.iter().flat_map(|input| &input.bits);
-        let state = netlist.registers.iter().flat_map(|register| &register.bits);
-        let sources = Vec::from_iter(inputs.chain(state));
+        let sources = netlist.sources();
         let mut literals = vec![Literal::ZERO; netlist.gates.len()];
         (1..).zip(&sources).for_each(|(slot, net)| literals[net.index()] = Literal::of(slot));
-        let (inner, results, shared) = Default::default();
-        let mut steps = Self { first_slot: 1 + sources.len(), inner, results, shared };
+        let mut steps = Self { first_slot: 1 + sources.len(), ..Self::default() };
 
         let (live, mut tails) = (netlist.live(), HashSet::new());
         for net in netlist.nets().filter(|net| live[net.index()]) {
@@ -86,9 +87,15 @@ impl Steps {
         }
 
         let of = |net: Net| literals[net.index()];
+        let mut strobes = Vec::new();
         for port in &netlist.outputs {
             let allowed = port.only_with.map_or(Literal::ONE, of);
-            port.bits.iter().for_each(|&bit| steps.add_result(of(bit), allowed));
+            for &bit in &port.bits {
+                let step = steps.result(of(bit), allowed);
+                steps.outputs.push(step);
+                strobes
+                    .extend(matches!(port.port, Port::SumValid | Port::MoveValid).then_some(step));
+            }
         }
         for register in &netlist.registers {
             let enable = register.enable.map_or(Literal::ONE, of);
@@ -96,9 +103,11 @@ impl Steps {
             for (&now, &next) in register.bits.iter().zip(&register.next) {
                 let (loaded, kept) = (steps.and(enable, of(next)), steps.and(!enable, of(now)));
                 let next = steps.or(loaded, kept);
-                steps.add_result(next, !reset);
+                let step = steps.result(next, !reset);
+                steps.updates.push(step);
             }
         }
+        steps.updates.extend(strobes);
         steps
     }
 
@@ -109,11 +118,10 @@ impl Steps {
         })
     }
 
-    fn add_result(&mut self, value: Literal, allowed: Literal) {
+    fn result(&mut self, value: Literal, allowed: Literal) -> Step {
         let result = self.and(value, allowed);
         let step = self.step_for(result);
-        let step = self.gated_multiplexer(step).unwrap_or(step);
-        self.results.push(step);
+        self.gated_multiplexer(step).unwrap_or(step)
     }
 
     /// Moves an AND after a multiplexer, as a reset is, to the selects, which a whole word shares.

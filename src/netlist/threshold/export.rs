@@ -1,6 +1,6 @@
 //! A network as JSON. `docs/threshold.md` describes the format.
 
-use super::{Network, Unit};
+use super::Network;
 use crate::netlist::{Gate, Net, Netlist};
 use crate::spec::Spec;
 use serde::Serialize;
@@ -23,21 +23,6 @@ struct Document {
     layers: Vec<Vec<SparseGate>>,
 }
 
-impl From<&Unit> for SparseGate {
-    fn from(unit: &Unit) -> Self {
-        let (literals, threshold) = match unit {
-            Unit::Any(literals) => (&literals[..], 1),
-            Unit::Always => (&[][..], 0),
-        };
-        Self {
-            inputs: literals.iter().map(|literal| literal.wire).collect(),
-            negated: literals.iter().map(|literal| literal.negated).collect(),
-            weights: vec![1; literals.len()],
-            threshold,
-        }
-    }
-}
-
 /// The inputs whose OR is `control`: all that the hardware adds outside the network is of this form.
 fn any_of(netlist: &Netlist, control: Option<Net>) -> Option<Vec<&str>> {
     let control = control?;
@@ -54,25 +39,26 @@ fn any_of(netlist: &Netlist, control: Option<Net>) -> Option<Vec<&str>> {
 
 impl Network {
     pub fn to_json(&self, spec: &Spec, netlist: &Netlist) -> String {
-        let (mut first_layer_reads, mut last_layer) = (0.., 0..);
-        let mut wires = |bits: &[Net]| Vec::from_iter((&mut first_layer_reads).take(bits.len()));
-        let mut gates = |bits: &[Net]| Vec::from_iter((&mut last_layer).take(bits.len()));
-        let inputs = netlist.inputs.iter();
-        let inputs = inputs.map(|input| json!({"name": input.name, "wires": wires(&input.bits)}));
-        let inputs: Vec<_> = inputs.collect();
+        // Each net's place in its layer.
+        let mut places = vec![0; netlist.gates.len()];
+        for layer in self.nets.iter().chain([&netlist.sources()]) {
+            layer.iter().enumerate().for_each(|(place, net)| places[net.index()] = place);
+        }
+        let at = |nets: &[Net]| Vec::from_iter(nets.iter().map(|net| places[net.index()]));
+        let inputs =
+            netlist.inputs.iter().map(|it| json!({"name": it.name, "wires": at(&it.bits)}));
         let registers = netlist.registers.iter().map(|register| {
             json!({
                 "name": register.name,
-                "wires": wires(&register.bits),
-                "gates": gates(&register.next),
+                "wires": at(&register.bits),
+                "gates": at(&register.next),
                 "enabled_by": any_of(netlist, register.enable),
                 "cleared_by": any_of(netlist, register.reset),
             })
         });
-        let registers: Vec<_> = registers.collect();
         let outputs = netlist.outputs.iter().map(|port| {
             let only_with = any_of(netlist, port.only_with);
-            json!({"name": port.port.name(), "gates": gates(&port.bits), "only_with": only_with})
+            json!({"name": port.port.name(), "gates": at(&port.bits), "only_with": only_with})
         });
         let head = json!({
             "format": "nimhdl-threshold-network",
@@ -82,12 +68,21 @@ impl Network {
             "rules": spec.rules(),
             "B": spec.bits(),
             "N": spec.makes_moves().then_some(spec.heaps()),
-            "inputs": inputs,
-            "registers": registers,
-            "outputs": outputs.collect::<Vec<_>>(),
+            "inputs": Value::from_iter(inputs),
+            "registers": Value::from_iter(registers),
+            "outputs": Value::from_iter(outputs),
         });
-        let sparse = |layer: &Vec<Unit>| layer.iter().map(SparseGate::from).collect();
-        let layers = self.layers.iter().map(sparse).collect();
+        let literal = |&net: &Net| match *netlist.gate(net) {
+            Gate::Not(operand) => (places[operand.index()], true),
+            _ => (places[net.index()], false),
+        };
+        let sparse = |&net: &Net| {
+            let gate = netlist.gate(net);
+            let (inputs, negated): (Vec<_>, _) = gate.operands().iter().map(literal).unzip();
+            let threshold = matches!(gate, Gate::Or(_)).into();
+            SparseGate { weights: vec![1; inputs.len()], inputs, negated, threshold }
+        };
+        let layers = self.nets.iter().map(|layer| layer.iter().map(sparse).collect()).collect();
         serde_json::to_string(&Document { head, layers }).expect("plain data") + "\n"
     }
 }

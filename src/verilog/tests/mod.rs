@@ -34,13 +34,13 @@ fn a_page_has_each_construct_once_and_declares_just_what_it_uses() {
             v.bit(B - (k + 1)).into()
         })
     };
-    let mut c = Builder::default();
+    let mut c = Circuit::default();
     c.comment("A paragraph.");
     let rows = c.register("rows", N * B, "an array");
     let seen = c.flag("seen", "a flag");
     c.clocked([(seen, !none(data & low))]).when(row).cleared_by(Place::of(Port::Reset));
     c.each("each", N, |c, i| {
-        let next = c.least("J", i + 1, N - 1);
+        let next = c.number("J", (i + 1).min(N - 1));
         let shifted = mux(i.is_below(1), reversed(data.into()), rows.element(next, B));
         c.clocked([(
             rows.element(i, B),
@@ -53,8 +53,8 @@ fn a_page_has_each_construct_once_and_declares_just_what_it_uses() {
             v.element(k, B) & low
         }),
     );
-    c.output(Port::SumValid, seen | any(data)).only_with(row);
-    insta::assert_snapshot!(page::body(&c.finish(), "seen", true), @r"
+    c.output(Port::SumValid, seen | any(data)).only_with = Some(row);
+    insta::assert_snapshot!(page::body(&c, "seen", true), @r"
     localparam HALF = (B + 1)/2;  // half a heap
     localparam [B-1:0] LOW = ~({B{1'b1}} << HALF);
     genvar i;

@@ -43,8 +43,10 @@ pub fn text_equals(verilog: &str, parameters: &[(&str, usize)], model: &str) -> 
     let holder = format!("module holder; {name} {settings} held (); endmodule");
     fs::write(folder.path().join("text.v"), verilog.to_owned() + &holder).unwrap();
     // An x or an undriven wire would become an input that the model lacks, which ABC refuses.
+    // Yosys itself gives x to the variables of a call on the side of an `if` that is not taken.
     let script = "read_verilog -defer text.v; hierarchy -check -top holder; delete holder; \
-                  hierarchy -auto-top; proc; setundef -undriven -anyseq; techmap; opt_clean; \
+                  hierarchy -auto-top; proc; opt_expr -mux_undef c:$procmux*; \
+                  setundef -undriven -anyseq; techmap; opt_clean; \
                   dffunmap; aigmap; write_aiger -symbols text.aig";
     run(&folder, "YOSYS", "yosys", &["-q", "-p", script]);
     fs::write(folder.path().join("model.blif"), with_scalar_ports(model)).unwrap();

@@ -1,5 +1,6 @@
 //! A core's wrapper for a bus, and the C header of one with registers.
 
+use super::facts::completed;
 use super::frame::{declarations, listed};
 use super::layout::{comment, local_name, range};
 use crate::interface::{Bus, BusPort, Span, registers};
@@ -30,15 +31,11 @@ pub fn facts(spec: &Spec, bus: Bus) -> Value {
         facts["padded"] = format!("{:9}", register.name).into();
         facts
     };
-    let mut facts = json!({
+    let facts = json!({
         "bus": bus,
         "name": spec.top_name(),
         "core": spec.name(),
         "command": format!("{} --bus {bus}", spec.gen_command()),
-        "timescale": spec.timescale_directive(),
-        "version": env!("CARGO_PKG_VERSION"),
-        "needs_reset": spec.needs_reset(),
-        "latency": spec.latency(),
         "bits": spec.bits(),
         "heaps": spec.heaps(),
         "clock": bus.clock(),
@@ -46,11 +43,7 @@ pub fn facts(spec: &Spec, bus: Bus) -> Value {
         "has_registers": bus.has_registers(),
         "registers": Value::from_iter(registers::ALL.iter().map(register)),
     });
-    let prose = template::render(include_str!("prose.txt.tera"), &facts);
-    for (part, text) in ["purpose", "protocol", "rules"].into_iter().zip(prose.split("\n\n")) {
-        facts[part] = text.trim().replace('\n', " ").into();
-    }
-    facts
+    completed(facts, spec, include_str!("prose.txt.tera"), &["purpose", "protocol", "rules"])
 }
 
 /// The C header's name and text, if the bus has registers.

@@ -64,6 +64,9 @@ def bodies : List (String × String) := [
   ("reg r; reg s; always @(posedge clk) if (valid) {r, s} <= 0; else r <= s;", "clears just"),
   ("function f(input a); integer k; for (k = 0; k < 1; k = k + 1) f[k] = valid; endfunction",
     "`valid`"),
+  ("localparam W = 2; localparam V = 1; function [1:0] f(input [1:0] a); integer k;
+    for (k = 0; k < 1; k = k + 1) f[k*V+:W] = a; endfunction", "`W`"),
+  ("function f(input a); f = a; f = ~a; endfunction", "`f`"),
   ("function f(input a); integer k; if (a) f = 1; else for (k = 0; k < 1; k = k + 1) f[k] = a;
     endfunction", "`1`"),
   ("function f(input a); integer k; if (a) for (k = 0; k < 1; k = k + 1) f[k] = a; endfunction",

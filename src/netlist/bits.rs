@@ -1,7 +1,7 @@
 //! Single bits, and the paper's gates over them.
 
+use super::{Gate, Net, Netlist};
 use crate::language::Logic;
-use crate::netlist::{Gate, Net, Netlist};
 use std::collections::HashMap;
 
 /// A constant is wiring: an AND or OR does not count it among its operands.
@@ -18,7 +18,7 @@ pub struct Gates {
 }
 
 impl Gates {
-    fn shared(&mut self, gate: Gate) -> Net {
+    pub fn shared(&mut self, gate: Gate) -> Net {
         *self.shared.entry(gate).or_insert_with_key(|gate| self.netlist.add(gate.clone()))
     }
 
@@ -41,12 +41,12 @@ impl Gates {
         }
     }
 
-    /// One gate over all of `bits`, even if there is only one. An XOR takes exactly two.
+    /// One gate over all of `bits`, even if there is only one.
     pub fn apply(&mut self, logic: Logic, bits: &[Bit]) -> Bit {
         let (gate, decisive): (fn(_) -> _, _) = match logic {
             Logic::And => (Gate::And, false),
             Logic::Or => (Gate::Or, true),
-            Logic::Xor => return self.xor(bits[0], bits[1]),
+            Logic::Xor => unreachable!("XOR is no gate of the paper's"),
         };
         let mut nets = Vec::new();
         for &bit in bits {
@@ -63,24 +63,28 @@ impl Gates {
         }
     }
 
-    fn xor(&mut self, a: Bit, b: Bit) -> Bit {
+    pub fn xor(&mut self, a: Bit, b: Bit) -> Bit {
         let [a, b] = [a, b].map(|bit| self.net(bit));
-        let [not_a, not_b] = [a, b].map(|net| self.shared(Gate::Not(net)));
-        self.either([a, not_b], [not_a, b])
+        let not_b = self.shared(Gate::Not(b));
+        Bit::Of(self.choice(a, not_b, b))
     }
 
     pub fn mux(&mut self, condition: Bit, high: Bit, low: Bit) -> Bit {
-        let condition = match condition {
-            Bit::Constant(value) => return if value { high } else { low },
-            Bit::Of(net) => net,
-        };
-        let [high, low] = [high, low].map(|bit| self.net(bit));
-        let otherwise = self.shared(Gate::Not(condition));
-        self.either([condition, high], [otherwise, low])
+        match condition {
+            Bit::Constant(true) => high,
+            Bit::Constant(false) => low,
+            Bit::Of(condition) => {
+                let [high, low] = [high, low].map(|bit| self.net(bit));
+                Bit::Of(self.choice(condition, high, low))
+            }
+        }
     }
 
-    fn either(&mut self, first: [Net; 2], second: [Net; 2]) -> Bit {
-        let terms = [first, second].map(|term| self.shared(Gate::And(term.into())));
-        Bit::Of(self.shared(Gate::Or(terms.into())))
+    /// The paper's multiplexer.
+    pub fn choice(&mut self, condition: Net, high: Net, low: Net) -> Net {
+        let otherwise = self.shared(Gate::Not(condition));
+        let terms =
+            [[condition, high], [otherwise, low]].map(|term| self.shared(Gate::And(term.into())));
+        self.shared(Gate::Or(terms.into()))
     }
 }
