@@ -8,7 +8,7 @@ const ANY: &str = "--B 4 --N 4 --move any --latency any --rtl core.v";
 
 fn prove(file: &str, flags: &str) -> Run {
     let folder = Folder::with(&format!("class/{file}"));
-    folder.nimhdl(&format!("prove --json --B 4 --move any --rtl {file} {flags}"))
+    folder.nimhdl(&format!("prove --json --timeout 3600 --B 4 --move any --rtl {file} {flags}"))
 }
 
 /// `stops_early.v` with some changes, each of an old text to a new one.

@@ -68,10 +68,11 @@ impl Schedule {
             self.try_all(search, "bounded search", Engine::Bounded { clocks }, turn / 2)?;
         }
         // Each refutation changes what the lemmas may take for granted, and what `recovery` asks.
-        let (mut induced_after, mut has_looked) = (None, false);
+        let (mut induced_after, mut has_looked, mut retry_at) = (None, false, None);
         while !self.is_over(search) {
             let refuted = Some(search.raised().count() + search.kernel.excused().len());
-            if replace(&mut induced_after, refuted) != refuted {
+            let is_retry = retry_at.is_some_and(|at| at <= Instant::now());
+            if replace(&mut induced_after, refuted) != refuted || is_retry {
                 let limit = LONG_SHOT * self.first_turn();
                 let first_limit = search.is_wrong().then_some(limit);
                 self.induce(search, &mut miner, None, depth, first_limit)?;
@@ -79,8 +80,11 @@ impl Schedule {
                     search.adopt(explore::last_look(search.kernel.harness(), self.deadline));
                 }
                 let lemmas = search.kernel.lemmas().clone();
-                let limit = limit.max(10 * started.elapsed());
+                let limit = limit.max(if is_retry { 2 } else { 10 } * started.elapsed());
+                let end = Instant::now() + limit;
                 self.induce(search, &mut miner, Some(&lemmas), deeper, Some(limit))?;
+                // If it was cut short, it is tried again once the other engines have had as long.
+                retry_at = (Instant::now() >= end).then(|| end + limit);
             }
             self.try_all(search, "bounded search", Engine::Bounded { clocks }, turn)?;
             self.try_all(search, "unbounded search", Engine::Pdr, turn)?;
