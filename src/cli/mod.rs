@@ -1,4 +1,4 @@
-//! The command line: one file per command, flags in and a table or JSON out.
+//! The command line: flags in, and a table or JSON out.
 
 mod boards;
 mod build;
