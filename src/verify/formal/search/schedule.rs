@@ -79,6 +79,8 @@ impl Schedule {
                 if !replace(&mut has_looked, true) && !self.is_over(search) {
                     search.adopt(explore::last_look(search.kernel.harness(), self.deadline));
                 }
+                // Each conjecture that fails brings many more, so the same ones go deeper first.
+                self.induce(search, &mut miner, None, deeper, Some(limit))?;
                 let lemmas = search.kernel.lemmas().clone();
                 let limit = limit.max(if is_retry { 2 } else { 10 } * started.elapsed());
                 let end = Instant::now() + limit;
